@@ -112,9 +112,9 @@ def rounding_noise(mean: Vector, spread: Vector) -> Vector:
 
 
 def weighted_gram(X: Matrix, weight: Vector) -> Matrix:
-    """Σᵢ weightᵢ xᵢxᵢᵀ. The form AᵀA lets NumPy compute only half of it."""
-    gram = np.zeros((X.shape[1], X.shape[1]))
-    for start in range(0, len(X), 1024):  # a block stays in the processor's cache
-        A = X[start : start + 1024] * np.sqrt(weight[start : start + 1024, None])
-        gram += A.T @ A
+    """Σᵢ weightᵢ xᵢxᵢᵀ, of one table or of each in a stack. As AᵀA, only half is computed."""
+    gram, root = np.zeros((*X.shape[:-2], X.shape[-1], X.shape[-1])), np.sqrt(weight)[..., None]
+    for start in range(0, X.shape[-2], 1024):  # a block stays in the processor's cache
+        A = X[..., start : start + 1024, :] * root[..., start : start + 1024, :]
+        gram += A.mT @ A
     return gram

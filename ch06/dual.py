@@ -8,13 +8,14 @@ Regression has cᵢ = α̂ᵢ − αᵢ in [−C, C]. Both predict f(x) = Σ c�
 
 from dataclasses import dataclass
 from math import inf
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from scipy.linalg.blas import daxpy
 
-from common.arrays import Indices, Vector
+from common.arrays import Indices, Matrix, Vector
 
+Rows: TypeAlias = Indices | slice | tuple[Indices, Indices]
 SNAP = 1 - 1e-10  # a move that uses this share of its room has arrived: rounding leaves no crumbs
 
 
@@ -34,11 +35,12 @@ class Dual:
     ceiling_shift: Vector  # ∓ε, or ∞ where cᵢ cannot fall
     epsilon: float = 0.0
 
-    # What smo.py calls. Python's own numbers are several times quicker than NumPy's.
+    # What smo.py and newton.py call. Python's own numbers are several times quicker than NumPy's.
     argmax: ClassVar[Any] = staticmethod(np.ndarray.argmax)
     entry: ClassVar[Any] = staticmethod(np.ndarray.item)
     least: ClassVar[Any] = staticmethod(min)
     all: ClassVar[Any] = staticmethod(bool)
+    any: ClassVar[Any] = staticmethod(bool)
 
     @classmethod
     def at_zero(cls, y: Vector, low: Vector, high: Vector, epsilon: float) -> Self:
@@ -56,7 +58,7 @@ class Dual:
     def arrays(self) -> tuple[Vector, ...]:
         return self.c, self.residual, self.low, self.high, self.floor_shift, self.ceiling_shift
 
-    def part(self, rows: Indices) -> Self:
+    def part(self, rows: Rows) -> Self:
         """The problem in these rows alone, with the other coefficients held fixed."""
         c, residual, low, high, *shifts = (array[rows] for array in self.arrays)
         return type(self)(c, residual, low, high, shifts[0], shifts[1], self.epsilon)
@@ -66,11 +68,11 @@ class Dual:
         shifts = -self.ceiling_shift, -self.floor_shift
         return Dual(0 - self.c, -self.residual, -self.high, -self.low, *shifts, self.epsilon)
 
-    def set(self, rows: Indices | slice, c: Vector) -> None:
+    def set(self, rows: Rows, c: Vector) -> None:
         """Give many coefficients new values. The caller updates the residuals."""
         self.c[rows] = c
-        upwards = np.where(c < 0, self.epsilon, -self.epsilon)
-        downwards = np.where(c > 0, -self.epsilon, self.epsilon)
+        upwards = np.where(c < 0, self.epsilon, -self.epsilon) if self.epsilon else 0.0
+        downwards = np.where(c > 0, -self.epsilon, self.epsilon) if self.epsilon else 0.0
         self.floor_shift[rows] = np.where(c < self.high[rows], upwards, -inf)
         self.ceiling_shift[rows] = np.where(c > self.low[rows], downwards, inf)
 
@@ -90,6 +92,20 @@ class Dual:
             return self.c.copy()
         c[heavy] -= np.sign(excess) * (abs(excess) - (size.cumsum() - size)).clip(0, size)
         return c
+
+    def try_point(self, c: Vector, K: Matrix) -> Any:
+        """Move to other coefficients, made feasible, if the dual gains. Return the gain."""
+        c = self.feasible(c)
+        change = c - self.c
+        effect = (K @ change[..., None])[..., 0]
+        gain = np.vecdot(change, self.residual - effect / 2)
+        if self.epsilon:
+            gain -= self.epsilon * (abs(c) - abs(self.c)).sum(axis=-1)
+        if not self.all(better := gain > 0):
+            c, effect = np.where(better[..., None], [c, effect], [self.c, np.zeros(c.shape)])
+        self.residual -= effect
+        self.set(slice(None), c)
+        return gain
 
     def room_above(self, i: int) -> float:
         """How far cᵢ can rise: to the top of its box, or to 0, where |cᵢ| has a corner."""
@@ -130,9 +146,9 @@ class Dual:
         """The rows with 0 < α < C. Their floor is their ceiling, so each fixes b (6.17)."""
         return ((self.floor_shift == self.ceiling_shift) & (self.c != 0)).nonzero()[0]
 
-    def gap(self) -> float:
+    def gap(self) -> Any:
         """The highest floor minus the lowest ceiling: at most 0 at the optimum."""
-        return float(self.floors.max() - self.ceilings.min())
+        return self.floors.max(-1) - self.ceilings.min(-1)
 
     def bias(self) -> float:
         """The mean over the free rows. With none, any b between the bounds is optimal."""

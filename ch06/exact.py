@@ -4,6 +4,7 @@ SMO finds the free multipliers quickly, then spends most of its steps passing sm
 them. One linear system ends that. It is also blind to the bad scaling that makes SMO crawl.
 """
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,6 @@ class ExactSolve(NamedTuple):
     """A move of many multipliers at once."""
 
     gain: float
-    n_systems: int
 
 
 def solve_free(dual: Dual, K: Matrix, most_systems: int) -> ExactSolve:
@@ -50,7 +50,7 @@ def solve_free(dual: Dual, K: Matrix, most_systems: int) -> ExactSolve:
     effect = change @ K_rows
     dual.residual -= effect
     dual.set(rows, c)
-    return ExactSolve(change @ (slope - effect[rows] / 2), n_systems)
+    return ExactSolve(change @ (slope - effect[rows] / 2))
 
 
 def solve_with_bias(
@@ -60,28 +60,40 @@ def solve_with_bias(
 
     Gives None if the matrix is not positive definite. `target` may have several columns.
     """
-    n = len(K)
-    diagonal, ones = np.einsum("ii->i", K), np.ones(n)  # a view, which writes into K
-    lift = abs(diagonal.dot(ones)) / n
+    lift = abs(K.item(0) + K.item(-1)) / 2
     K += lift  # this only moves b, and it spares K a null vector
-    diagonal += ridge
-    factor = cholesky_factor(K)
-    if factor is None:
+    if (solution := solve_roughly(K, ridge, target, total)) is None:
         return None
-    per_bias = dpotrs(factor, ones, 1)[0]
-    b = (per_bias.dot(target) - total) / per_bias.dot(ones)
-    c = dpotrs(factor, target - b, 1)[0]
-    c += (total - ones.dot(c)) / n  # what rounding left of the sum
+    c, b = solution
+    c += (total - _ones(len(c)).dot(c)) / len(c)  # what rounding left of the sum
     return c, b + lift * total
 
 
-def cholesky_factor(K: Matrix) -> Matrix | None:
+def solve_roughly(
+    K: Matrix, ridge: Vector | float, target: Matrix, total: float
+) -> tuple[Matrix, Any] | None:
+    """The same without the care for rounding errors, which a small ridge would need."""
+    diagonal, ones = K.ravel("K")[:: len(K) + 1], _ones(len(K))
+    diagonal += ridge
+    if (factor := _cholesky(K)) is None:
+        return None
+    per_bias = dpotrs(factor, ones, 1)[0]
+    b = (per_bias.dot(target) - total) / per_bias.dot(ones)
+    return dpotrs(factor, target - b, 1, 1)[0], b
+
+
+@lru_cache(256)
+def _ones(n: int) -> Vector:
+    return np.ones(n)
+
+
+def _cholesky(K: Matrix) -> Matrix | None:
     """The lower factor of a symmetric K, which may be overwritten; None if there is none."""
-    if len(K) < 64:  # SciPy's call is the lighter one
+    if len(K) < 128:  # SciPy's call is the lighter one
         factor, failed = dpotrf(K.T, 1, 0, 1)
         return None if failed else factor
     # On larger ones SciPy would wake its own threads, which then fight NumPy's for the cores.
     try:
-        return np.linalg.cholesky(K, upper=True).T
+        return np.linalg.cholesky(K.T, upper=True).T
     except np.linalg.LinAlgError:
         return None

@@ -2,43 +2,26 @@
 
 SMO frees or fixes two multipliers a step. This changes its mind about all of them at once, and
 often has the exact optimum after five or six linear systems. It can also go round in circles, so
-it stops when the guesses cease to settle, and its result is kept only if the dual gains.
+it stops when the guesses cease to settle.
 """
 
 import numpy as np
 
 from ch06.dual import Dual
-from ch06.exact import ExactSolve, solve_with_bias
+from ch06.exact import solve_with_bias
 from common.arrays import Matrix, Vector
 
 MOST_GUESSES = 12
+MOST_FREE = 250  # beyond so many unknowns, SMO steps are cheaper
 
 
-def guess_and_solve(dual: Dual, K: Matrix, most_free: int) -> ExactSolve | None:
-    """Move to the best guess, or give None and stay."""
-    guessed, n_systems = _best_guess(dual, K, most_free)
-    if n_systems == 0:
-        return None
-    c = dual.feasible(guessed)
-    change = c - dual.c
-    effect = K.dot(change)
-    gain = change.dot(dual.residual - effect / 2)
-    if dual.epsilon:
-        gain -= dual.epsilon * (np.abs(c) - np.abs(dual.c)).sum()
-    if not gain > 0:
-        return None
-    dual.residual -= effect
-    dual.set(slice(None), c)
-    return ExactSolve(gain, n_systems)
-
-
-def _best_guess(dual: Dual, K: Matrix, most_free: int) -> tuple[Vector, int]:
-    """Coefficients, perhaps a little outside the box, and the number of systems solved."""
+def best_guess(dual: Dual, K: Matrix) -> Vector:
+    """Coefficients, perhaps a little outside the box. With no guess to offer, `dual.c` itself."""
     c, residual, b, epsilon = dual.c, dual.residual, dual.bias(), dual.epsilon
     target, total = residual + K.dot(c), c.sum()
     stiffness = float(K.trace() - K[0].sum()) / len(K)  # about η/2 for a typical pair
     if not stiffness > 0:
-        return c, 0
+        return c
     best, was_free, before, ridge = c, c != 0, len(c), 1.0
     for n_systems in range(MOST_GUESSES):
         # Let each coefficient follow its own slope. Those that stay in their box are free.
@@ -49,9 +32,9 @@ def _best_guess(dual: Dual, K: Matrix, most_free: int) -> tuple[Vector, int]:
         is_free = np.logical_and(boxed == drift, drift)
         free, n_changes = is_free.nonzero()[0], int(np.count_nonzero(is_free != was_free))
         if n_changes == 0 == ridge:
-            return c, n_systems
-        if not 1 < len(free) <= most_free or (n_systems > 1 and n_changes > before):
-            return best, n_systems
+            return c
+        if not 1 < len(free) <= MOST_FREE or (n_systems > 1 and n_changes > before):
+            return best
 
         # While the guess still changes much, a ridge keeps the solution from swinging wildly.
         ridge = 0.2 * min(n_changes / len(free), 1) if n_changes > 2 else 0
@@ -65,8 +48,8 @@ def _best_guess(dual: Dual, K: Matrix, most_free: int) -> tuple[Vector, int]:
             K_rows.take(free, axis=1), (ridge + 1e-12) * stiffness, slope, total - c.sum()
         )  # (6.17)
         if solution is None:
-            return best, n_systems
+            return best
         change, b = solution
         c[free] += change
         residual = target - K.dot(c)
-    return c, MOST_GUESSES
+    return c

@@ -11,54 +11,69 @@ from scipy.linalg.lapack import dposv
 from ch03.algebra import weighted_gram
 from ch06.dual import Dual
 from ch06.kernels import Kernel
-from common.arrays import Matrix, Vector
+from common.arrays import Matrix
+
+BOTH_WAYS = np.array([1.0, -1.0])[:, None, None]  # α and μ = C − α move against each other
+REACH = 0.999  # the share of the way to 0 that a step may take any number
 
 
 def suits_interior(kernel: Kernel, m: int, d: int) -> bool:
     """Whether this start applies, and is worth its cost, on m rows of d columns."""
-    return kernel.kind == "linear" and m > max(120, 4 * d)
+    return kernel.kind == "linear" and m > max(60, d * (3 if d <= 32 else 8))
 
 
-def interior_start(X: Matrix, dual: Dual) -> Vector:
-    """Feasible coefficients near the optimum, for a dual that still stands at c = 0."""
+def start_inside(dual: Dual, X: Matrix) -> None:
+    """Move a dual from c = 0 to near its optimum. For a stack, X holds a table for each problem."""
     # One α in [0, C] for each way in which a cᵢ may leave 0: regression has two for each sample.
-    up, down = np.flatnonzero(dual.high > 0), np.flatnonzero(dual.low < 0)
-    rows, sign = np.concatenate([up, down]), np.repeat([1.0, -1.0], [len(up), len(down)])
-    A = np.column_stack([X[rows], np.ones(len(rows))]) * sign[:, None]
-    C = np.concatenate([dual.high[up], -dual.low[down]])
+    y, low, high = np.atleast_2d(dual.residual, dual.low, dual.high)
+    rows = np.concatenate([X, np.ones((*X.shape[:-1], 1))], axis=-1).reshape(*y.shape, -1)
+    if regression := (low * high).any():
+        rows, y, ends = np.hstack([rows, rows]), np.hstack([y, y]), np.hstack([low, high])
+    else:
+        ends = low + high
+    sign, C = np.sign(ends), abs(ends)
+    target = np.where(C, sign * y - dual.epsilon, -1)  # a stack's padding asks for 0 ≥ −1
     with np.errstate(all="ignore"):  # a start that went wrong is dropped below
-        alpha = central_path(A, sign * dual.residual[rows] - dual.epsilon, C)
-    c = np.bincount(rows, sign * alpha, len(X))
-    return dual.feasible(c) if np.isfinite(c).all() else np.zeros(len(X))
+        c = sign * central_path(rows * sign[..., None], target, np.where(C, C, C.max()))
+    if np.isfinite(c).all():
+        c = dual.feasible(np.add(*np.hsplit(c, 2))[0] if regression else c.reshape(dual.c.shape))
+        dual.set(slice(None), c)
+        dual.residual -= (X @ (c[..., None, :] @ X).mT)[..., 0]
 
 
-def central_path(A: Matrix, target: Vector, C: Vector) -> Vector:
-    """Solve the KKT conditions of the constraints A(w; b) ≥ target − ξ, and return α.
+def central_path(A: Matrix, target: Matrix, C: Matrix) -> Matrix:
+    """Solve the KKT conditions of each problem's constraints A(w; b) ≥ target − ξ, and return α.
 
     The conditions ask for α · surplus = 0 and μ · ξ = 0, with μ = C − α (6.39). We ask for a small
     positive product instead, and shrink it from step to step.
     """
-    penalty = np.diag(np.r_[np.ones(A.shape[1] - 1), 0])
-    multipliers = np.array([C, C]) / 2  # α and μ
-    slacks = np.full(multipliers.shape, np.abs(target).mean())  # the surplus and ξ
-    falling, shrink = np.zeros(multipliers.shape, dtype=bool), 0.1
+    penalty = np.eye(A.shape[2])
+    penalty[-1, -1] = 0
+    multipliers = np.array([0.3 * C, 0.7 * C])  # α and μ
+    slacks = np.ones(multipliers.shape) * abs(target).mean(axis=1, keepdims=True)  # surplus and ξ
+    rates = slack_rates = np.zeros(multipliers.shape)
+    shrink = 0.1
     for _ in range(100):
-        alpha, products = multipliers[0], np.vdot(multipliers, slacks)
-        if products < 1e-8 * abs(alpha @ target):
+        alpha, products = multipliers[0], np.add(*np.vecdot(multipliers, slacks))
+        busy = products > 1e-8 * abs(np.vecdot(alpha, target))
+        if not np.count_nonzero(busy):
             break
-        wanted = (shrink * products / slacks.size) / multipliers
+        wanted = (shrink * products / (2 * C.shape[1]))[:, None] / multipliers
         ratios = slacks / multipliers
         weight, goal = 1 / (ratios[0] + ratios[1]), target + wanted[0] - wanted[1]
-        system = penalty + weighted_gram(A, weight)
-        _, beta, failed = dposv(system, (alpha + weight * goal) @ A)  # (6.37), (6.38)
-        if failed:
-            break
-        way = weight * (goal - A @ beta) * [[1], [-1]]
+        systems = penalty + weighted_gram(A, weight)
+        beta = A.mT @ (alpha + weight * goal)[..., None]
+        for k, system in enumerate(systems):
+            _, beta[k], failed = dposv(system.T, beta[k])  # (6.37), (6.38)
+            if failed:
+                busy[k] = False
+        way = weight * (goal - (A @ beta)[..., 0]) * BOTH_WAYS
         rates = way / multipliers  # each change, as a share of the present value
         slack_rates = wanted / slacks - 1 - rates
-        length = 0.99 / max(0.99, -rates.min(), -slack_rates.min())  # all four stay positive
-        multipliers += length * way
-        slacks *= 1 + length * slack_rates
-        falling, shrink = rates < slack_rates, max(0.02, (1 - length) ** 2 / 2)
-    # Of each pair, the one that falls faster is on its way to 0.
-    return np.where(falling[0], 0, np.where(falling[1], C, multipliers[0].clip(0, C)))
+        # All four stay positive.
+        length = busy * -REACH / np.minimum(rates, slack_rates).min(axis=(0, 2), initial=-REACH)
+        multipliers += length[:, None] * way
+        slacks *= 1 + length[:, None] * slack_rates
+        shrink = np.maximum(0.01, (1 - length) / 2)  # after a short step, ask for less
+    falling = rates < slack_rates  # of each pair, the one that falls faster is on its way to 0
+    return np.where(falling[0], 0, np.where(falling[1], C, multipliers[0]))

@@ -1,7 +1,7 @@
 """One solved dual, and all that can be read from it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -71,3 +71,14 @@ class Machine:
     def kkt_violation(self) -> Vector:
         """How far f would have to move at each sample to meet (6.41) or (6.52)."""
         return np.maximum(np.maximum(self.dual.floors - self.b, self.b - self.dual.ceilings), 0)
+
+
+class Problem(NamedTuple):
+    """What a two-class machine is to learn: its rows, their labels ±1 and their bounds on α."""
+
+    rows: Indices
+    y: Vector
+    C: Vector
+
+    def untrained(self) -> Machine:
+        return Machine(self.rows, self.y, Dual.of_classes(self.y, self.C))

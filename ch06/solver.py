@@ -12,19 +12,21 @@ import numpy as np
 
 from ch06.dual import Dual
 from ch06.exact import ExactSolve, solve_free
-from ch06.guess import guess_and_solve
-from ch06.interior import interior_start, suits_interior
+from ch06.guess import best_guess
+from ch06.interior import start_inside, suits_interior
 from ch06.kernels import Kernel
+from ch06.newton import newton_point
+from ch06.pace import Pace
 from ch06.smo import Pair, smo_steps
 from common.arrays import Indices, Matrix, Vector
 from common.iteration import progress
 
 WORKING_SET = 512
-MOST_WHOLE = 4000  # rows whose whole matrix we compute, once support vectors prove plentiful
+MOST_WHOLE = 4000  # rows whose whole matrix we compute, once free ones prove plentiful
 MOST_FREE = 1500  # free rows that one working set keeps
 RECORDED = 30
 FEWEST_FOR_A_GUESS = 30
-FIRST_GUESS = 250  # unknowns that the early guess may have: beyond this, SMO steps are cheaper
+EXACT_ROWS = 60  # smaller problems always end with an exact solve, to match a solution by hand
 MOST_RESTARTS = 10  # rounds that should have been the last: only rounding errors cause so many
 
 
@@ -33,7 +35,7 @@ class Run(NamedTuple):
 
     n_iter: int = 0  # SMO steps and exact solves
     converged: bool = False
-    started: bool = False  # by interior.py or stack.py, which record no steps
+    started: bool = False  # by interior.py or together.py, which record no steps
     steps: Sequence[Pair | ExactSolve] = ()  # the first few, all from one working set
     rows: Indices = np.arange(0)  # that working set: the steps count within it
     mirrored: bool = False  # the steps saw every yᵢ negated
@@ -68,8 +70,8 @@ def solve(
         part, X_part = (dual, X) if whole else (dual.part(rows), X[rows])
         K = kernel.matrix(X_part)
         # Solving a part very exactly is wasted while the rest is still far off.
-        steps = method(part, K, 0.99 * tol if whole else max(tol / 2, gap / 30))
-        steps = islice(steps, max_iter - n_iter)
+        part_tol = 0.99 * tol if whole else gap / 20 if gap > 300 * tol else tol / 2
+        steps = islice(method(part, K, part_tol), max_iter - n_iter)
         if n_iter == 0:
             first_steps, first_rows = list(islice(steps, RECORDED)), rows
             n_iter = len(first_steps)
@@ -84,46 +86,45 @@ def solve(
             dual.residual[rows] = part.residual
             dual.set(rows, part.c)
             restarts += not moved.any()
-    return Run(n_iter, gap <= tol, started, first_steps, first_rows)
+    return Run(n_iter, bool(gap <= tol), started, first_steps, first_rows)
 
 
 def smo_with_shortcuts(dual: Dual, K: Matrix, tol: float) -> Iterator[Pair | ExactSolve]:
-    """SMO, with one try at guessing the rest early on, and exact solves whenever it dawdles."""
-    n_steps, unclipped, patience = 0, 0, 3 * _price(0)
-    time_to_guess = min(10 + len(K) // 12, 32) if len(K) > FEWEST_FOR_A_GUESS else None
+    """SMO, with one try at guessing the rest early on, and Newton's method whenever it dawdles."""
+    m = len(K)
+    pace, burst = Pace(dual, step_time=11 + m / 200), 8 + m // 32
+    guessed = m <= FEWEST_FOR_A_GUESS
+    n_steps, next_look = 0, min(10 + m // 12, 32)
     for n_steps, pair in enumerate(smo_steps(dual, K, tol), 1):
         yield pair
-        unclipped += not pair.clipped
-        if n_steps == time_to_guess and unclipped < 4 and len(K) < 100:
-            time_to_guess = n_steps + 3  # on so few rows, pairs soon free some to guess from
-        elif n_steps == time_to_guess and (solved := guess_and_solve(dual, K, FIRST_GUESS)):
-            yield solved
-            unclipped = 0
-        elif unclipped >= patience:
-            # Guessing pays where few multipliers are at C. Elsewhere it goes round in circles.
-            n_free = len(dual.free)
-            guess, price = n_free > max(30, 0.75 * np.count_nonzero(dual.c)), _price(n_free)
-            patience = min(3 * price, n_free) if guess else 3 * price
-            if unclipped >= patience:
-                solved = guess_and_solve(dual, K, 2 * n_free) if guess else None
-                yield solved or solve_free(dual, K, most_systems=int(3 * n_steps / price))
-                unclipped = 0
-    n_free = len(dual.free) if unclipped else 0
-    if n_free > 1 and dual.gap() > 1e-9 * tol and _price(n_free) < 20 + n_steps / 4:
-        yield solve_free(dual, K, most_systems=5)  # so that small problems end exactly
-
-
-def _price(n: int) -> float:
-    """Roughly how many SMO steps take as long as a linear system in n unknowns."""
-    return 8 + n**2 / 2000 + n**3 / 400_000
+        if n_steps < next_look:
+            continue
+        if not guessed and m < 100 and n_steps < 40 and len(dual.free) < 4:
+            next_look += 3  # on so few rows, pairs soon free some to guess from
+            continue
+        with np.errstate(all="ignore"):  # a search that went wrong gains nothing
+            if not guessed:
+                guessed, point = True, best_guess(dual, K)
+            elif pace.dawdles(n_steps, dual.gap() / tol):
+                burst, point = n_steps, newton_point(dual, K, tol)
+            else:
+                point = dual.c
+            gain = 0 if point is dual.c else dual.try_point(point, K)
+        if gain > 0:
+            yield ExactSolve(gain)
+        next_look += max(burst, n_steps // 3)
+    n_free = len(dual.free)
+    worth_it = m < EXACT_ROWS or n_steps > 20 + n_free + n_free**2 / 200
+    if worth_it and n_free > 1 and dual.gap() > 1e-9 * tol:
+        yield solve_free(dual, K, most_systems=5)
 
 
 def working_set(dual: Dual) -> Indices:
     """The free rows, which feel every change, and those that break the KKT conditions most."""
-    m = len(dual.c)
-    if m <= 1.5 * WORKING_SET or m <= min(MOST_WHOLE, 12 * int(np.count_nonzero(dual.c))):
+    m, free = len(dual.c), dual.free
+    if m <= 2.5 * WORKING_SET or m <= min(MOST_WHOLE, 20 * len(free)):
         return np.arange(m)
-    free, floors, ceilings = dual.free, dual.floors, dual.ceilings
+    floors, ceilings = dual.floors, dual.ceilings
     if len(free) > MOST_FREE:
         free = free[np.argsort(-np.abs(floors[free] - dual.bias()), kind="stable")[:MOST_FREE]]
     each = max(WORKING_SET // 2, len(free) // 2)
@@ -134,8 +135,7 @@ def working_set(dual: Dual) -> Indices:
 
 def _start(dual: Dual, X: Matrix, y: Vector) -> None:
     """Move a linear problem to the interior-point start, with its free multipliers made exact."""
-    dual.set(slice(None), interior_start(X, dual))
-    dual.residual = y - X @ (dual.c @ X)
+    start_inside(dual, X)
     if 1 < len(free := dual.free) <= WORKING_SET:
         part = dual.part(free)
         solve_free(part, X[free] @ X[free].T, most_systems=5)

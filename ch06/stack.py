@@ -1,73 +1,21 @@
-"""Many two-class problems in the rows of one array, so that an SMO step advances them all.
+"""Many two-class problems in the rows of one array, so that a step advances them all.
 
 On a small problem a step's time goes into calling NumPy, not into arithmetic, and a stack shares
 those calls. smo.py runs on it unchanged: each of its numbers, i and j too, is then a column with
 one entry for each problem.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ch06.dual import SNAP, Dual
-from ch06.machine import Machine
-from ch06.smo import smo_steps
-from ch06.solver import Run
 from common.arrays import Indices, Matrix
 
-FEWEST_PROBLEMS = 3  # fewer are quicker one by one, with the shortcuts of solver.py
 STRIDE = 1.25  # a little past the top of the parabola still gains, and saves an eighth of the steps
 FLOOR, CEILING = np.array([[-np.inf, 0], [np.inf, 0]])  # the shifts if c cannot, or can, move
-BURST = 16  # steps between two looks for finished problems
-
-
-def advance_together(
-    machines: list[Machine], K: Matrix, place: Indices, tol: float, max_iter: int
-) -> None:
-    """Run SMO on untrained classifiers until most are finished. Row r is row place[r] of K."""
-    for group in _similar_sizes(machines):
-        sizes = np.array([len(machine.rows) for machine in group])
-        used = np.arange(sizes[0]) < sizes[:, None]  # the padding gets the box [0, 0]
-        rows, y, C = np.zeros(used.shape, dtype=np.intp), *np.zeros((2, *used.shape))
-        rows[used] = place[np.concatenate([machine.rows for machine in group])]
-        y[used] = np.concatenate([machine.y for machine in group])
-        C[used] = np.concatenate([machine.C for machine in group])
-        stack = Stack.of_classes(y, C)
-        n_iter, finished = _advance(stack, K, rows, tol, min(max_iter, 500 + sizes[0]))
-        stack.snap()
-        for k, machine in enumerate(group):
-            machine.dual = stack.problem(k, sizes[k])
-            machine.run = Run(int(n_iter[k]), bool(finished[k]), started=True)
-
-
-def _advance(stack: "Stack", K: Matrix, rows: Indices, tol: float, most: int) -> tuple[Any, Any]:
-    """Each problem's number of steps, and whether it is finished. Finished ones drop out."""
-    n_iter, finished = np.zeros(len(rows), dtype=int), np.zeros(len(rows), dtype=bool)
-    while len(left := np.flatnonzero(~finished)) >= FEWEST_PROBLEMS and n_iter.max() < most:
-        part, K_part = stack.part(left), StackedKernel(K, rows[left])
-        steps = islice(smo_steps(part, K_part, tol), most - n_iter.max())  # type: ignore[arg-type]
-        while n_steps := sum(1 for _ in islice(steps, BURST)):
-            n_iter[left] += n_steps
-            if np.mean(part.gaps() <= tol) > 0.15:
-                break
-        for whole, new in zip(stack.arrays, part.arrays, strict=True):
-            whole[left] = new
-        finished[left] = part.gaps() <= tol
-    return n_iter, finished
-
-
-def _similar_sizes(machines: list[Machine]) -> Iterator[list[Machine]]:
-    """Groups, largest machine first, in which padding at most doubles a problem."""
-    rest = sorted(machines, key=lambda machine: -len(machine.rows))
-    while rest:
-        n = sum(2 * len(machine.rows) >= len(rest[0].rows) for machine in rest)
-        if n >= FEWEST_PROBLEMS:
-            yield rest[:n]
-        rest = rest[n:]
 
 
 class Stack(Dual):
@@ -75,6 +23,7 @@ class Stack(Dual):
 
     entry = staticmethod(np.ndarray.take)
     all = staticmethod(np.ndarray.all)
+    any = staticmethod(np.count_nonzero)
 
     @cached_property
     def starts(self) -> Indices:
@@ -102,21 +51,26 @@ class Stack(Dual):
         return c
 
     def update_residual(self, step: Any, K_i: Matrix, K_j: Matrix) -> None:
-        self.residual -= step * (K_i - K_j)
+        change = np.subtract(K_i, K_j, out=K_j)  # a stack gathers its rows afresh
+        change *= step
+        self.residual -= change
 
-    def problem(self, k: int, size: int) -> Dual:
+    def problem(self, k: int, size: int | None = None) -> Dual:
         """Row k, without its padding."""
         views: list[Any] = [array[k, :size] for array in self.arrays]
         return Dual(*views)
+
+    def feasible(self, c: Matrix) -> Matrix:
+        c = np.minimum(np.maximum(c, self.low), self.high)
+        for k in np.flatnonzero(abs((c - self.c).sum(axis=1)) > 1e-14 * abs(c).sum(axis=1)):
+            c[k] = self.problem(int(k)).feasible(c[k])
+        return c
 
     def snap(self) -> None:
         """Put on its bound each coefficient that misses it by a rounding error."""
         size, end = np.abs(self.c), self.low + self.high
         c = np.where(size > SNAP * np.abs(end), end, self.c)
         self.set(slice(None), np.where(size > 1e-13 * size.max(axis=1, keepdims=True), c, 0))
-
-    def gaps(self) -> Any:
-        return self.floors.max(axis=1) - self.ceilings.min(axis=1)
 
 
 @dataclass
@@ -128,6 +82,9 @@ class StackedKernel:
 
     def __getitem__(self, i: Indices) -> Matrix:
         return self.K.take(self.rows + self.rows.take(i) * len(self.K))
+
+    def matrices(self) -> Matrix:
+        return self.K.take(self.rows[:, None] + self.rows[..., None] * len(self.K))
 
     def diagonal(self) -> Matrix:
         return self.K.diagonal()[self.rows]

@@ -21,7 +21,7 @@ class SupportVectorModel(KernelModel):
 
     tol: float
     max_iter: int | None  # for each machine; by default 100,000, or 50 for each row if that is more
-    shortcuts: bool  # False leaves plain SMO pairs: no guess.py, exact.py, interior.py or stack.py
+    shortcuts: bool  # False leaves plain SMO pairs, with working sets as the only device
 
     @property
     def alpha_(self) -> Vector:
@@ -80,7 +80,8 @@ class SupportVectorModel(KernelModel):
         self.intercept_ = np.array([machine.b for machine in machines])
         if self.kernel_.kind == "linear":
             X = X - self.origin_
-            self.coef_ = np.array([m.dual.c @ X[m.rows] for m in machines])  # (6.9), (6.47)
+            w = [machine.dual.c.dot(X.take(machine.rows, 0)) for machine in machines]
+            self.coef_ = np.array(w)  # (6.9), (6.47)
             self.intercept_ -= self.coef_ @ self.origin_
         self.n_iter_ = sum(machine.run.n_iter for machine in machines)
         self.converged_ = all(machine.run.converged for machine in machines)

@@ -9,18 +9,15 @@ import numpy as np
 
 from ch03.codes import one_vs_one_code
 from ch03.multiclass import MAX_LEARNERS, count_votes
-from ch06.dual import Dual
-from ch06.interior import suits_interior
 from ch06.kernels import KernelLike
-from ch06.machine import Machine
-from ch06.stack import advance_together
+from ch06.machine import Machine, Problem
 from ch06.support_vectors import SupportVectorModel
+from ch06.together import train_together
 from common.arrays import TIE, ColumnLike, Indices, Labels, Matrix, TableLike, Vector
 from common.checks import as_weights, check_number
 from common.estimator import Classifier
 
 HARD = 1e10  # stands in for C = ∞: a margin must be wider than about 1e-5 of the data's size
-STACKED_ROWS = range(60, 4001)  # on such tables, the pairs of classes advance together
 
 
 @dataclass(eq=False, repr=False)
@@ -48,15 +45,18 @@ class SVC(SupportVectorModel, Classifier):
         X, settings = self._prepare(given, weight)
         C = self._upper_bounds(X, weight)
 
-        machines, firsts = [], []
+        pairs, firsts = [], []
         for column in self.code_.T:
-            side = column[codes]
+            side = column.take(codes)
             rows = np.logical_and(side, C).nonzero()[0]
             # The solver sees the first row as +1, so the names of the classes cannot steer it.
             firsts.append(float(side[rows[0]]))
-            y = side[rows] * firsts[-1]
-            machines.append(Machine(rows, y, Dual.of_classes(y, C[rows])))
-        self._start_together(machines, X, codes, settings["max_iter"])
+            pairs.append(Problem(rows, side[rows] * firsts[-1], C[rows]))
+        begun = {}
+        if self.shortcuts and len(pairs) > 1:
+            order = self.tie_order_.argsort()[codes].argsort(kind="stable")
+            begun = train_together(pairs, X, order, self.kernel_, self.tol, settings["max_iter"])
+        machines = [begun.get(k) or pair.untrained() for k, pair in enumerate(pairs)]
         for machine in machines:
             if self._hard:  # a hopeless case shows early, and would then crawl on for long
                 self._train(machine, X, settings | {"max_iter": min(settings["max_iter"], 2000)})
@@ -121,17 +121,6 @@ class SVC(SupportVectorModel, Classifier):
                 "C=inf asks for a hard margin, but this kernel does not separate the classes, or "
                 "only by a hair. Use a finite C or another kernel, or scale the columns."
             )
-
-    def _start_together(
-        self, machines: list[Machine], X: Matrix, codes: Indices, max_iter: int
-    ) -> None:
-        """With many classes, most of the work is done on a stack, from one kernel matrix."""
-        (m, d), n_classes = X.shape, len(self.classes_)
-        one_by_one = n_classes <= 3 or suits_interior(self.kernel_, 2 * m // n_classes, d)
-        if self.shortcuts and m in STACKED_ROWS and not one_by_one:
-            order = self.tie_order_.argsort()[codes].argsort(kind="stable")  # near in memory
-            K = self.kernel_.matrix(X[order])
-            advance_together(machines, K, order.argsort(), self.tol, max_iter)
 
     def _by_class(self, machines: list[Machine], codes: Indices) -> tuple[Indices, Matrix]:
         """The support vectors class by class, and their αᵢyᵢ against each other class in turn."""
