@@ -37,9 +37,11 @@ def newton_steps(loss: Loss, tol: float = 1e-10) -> Iterator[Step]:
             trial = Step.at(now.beta - length * step, loss)  # (3.29)
             if trial.loss <= now.loss - 1e-4 * length * promised + 1e-14 * first.loss:
                 break
-        now = trial
+        before, now = now, trial
         yield now
-        if promised <= tol * first.loss:
+        held_back = loss.has_outliers and loss.pushes_out(before.beta, now.beta)
+        stuck = now.loss >= before.loss and promised < 1e-7 * first.loss  # in rounding errors
+        if (promised <= tol * first.loss or stuck) and not held_back:
             return
 
 
@@ -71,7 +73,7 @@ def gradient_steps(loss: Loss, learning_rate: float | str, tol: float = 1e-10) -
 def rough_start(loss: Loss) -> Step | None:
     """On a long table, the minimum for a tenth of the rows, which saves most steps."""
     m = len(loss.weight)
-    if m < max(LONG, 100 * loss.start().size):
+    if m < max(LONG, 100 * loss.start().size) or loss.has_outliers:
         return None
     rows = np.sort(np.random.default_rng(0).choice(m, m // 10, replace=False))
     part = replace(loss, X=loss.X[rows], y=loss.y[..., rows], weight=10 * loss.weight[rows])

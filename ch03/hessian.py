@@ -29,6 +29,7 @@ class HessianSolver:
     X: Matrix
     penalty: Vector
     origin: Vector  # what was subtracted from each column, which bounds its rounding error
+    exact: bool = False  # take no short cut
     root: Matrix | None = None  # T with T Tᵀ = H⁻¹, kept from an earlier step
     last_size: float = 0  # ∇ℓᵀH⁻¹∇ℓ in the last step
     kept: tuple[float, Matrix] | None = None  # Σᵢ cᵢ and H⁻¹, for `rough_inverse`
@@ -53,7 +54,7 @@ class HessianSolver:
     @cached_property
     def is_wide(self) -> bool:
         """Whether products with H are worth trying. A penalty keeps H away from singular."""
-        return self.X.shape[1] > WIDE and bool(self.penalty.any())
+        return self.X.shape[1] > WIDE and bool(self.penalty.any()) and not self.exact
 
     def rough_inverse(self, c: Vector) -> Product:
         """Multiplies rows by H⁻¹. A wide table keeps the last H until the curvature has halved."""

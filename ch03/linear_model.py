@@ -1,6 +1,5 @@
 """What the linear models share: the score wᵀx + b (3.2), and fitting it by descent."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -52,53 +51,41 @@ class DescentModel(Estimator):
 
     def _descend(
         self, kind: type[Loss], X: Matrix, y: Vector, weight: Vector, l2: float = 0,
-        learning_rate: float | str | None = None,
-    ) -> Loss:  # fmt: skip
-        """Minimise by gradient descent, or by Newton's method if there is no learning rate."""
+        learning_rate: float | str | None = None, has_outliers: bool = False,
+    ) -> tuple[Loss, Matrix]:  # fmt: skip
+        """Minimise by gradient descent, or by Newton's method if there is no learning rate.
+
+        Return the loss, and the last two β in its own coordinates.
+        """
         max_iter = self.max_iter
         if max_iter is None:
             max_iter = 100 if learning_rate is None else 10_000
         check_count("max_iter", max_iter)
         check_number("tol", self.tol)
-        check_number("l2", l2)
         check_width(X)
         # Newton's steps are the same from any origin, and lose no digits if it lies amid the data.
         stride = 1 + len(X) // 2000
         some = np.flatnonzero(weight)[::stride]
-        origin = centre(X[some], weight[some])[1]
+        origin = np.median(X[some], axis=0) if has_outliers else centre(X[some], weight[some])[1]
         if learning_rate not in (None, "auto"):
             check_number("learning_rate", learning_rate, strict=True)
             origin = np.zeros(X.shape[1])  # the textbook's steps, on the data as given
         loss = kind.of(X, y, weight, l2, origin)
+        loss.has_outliers = has_outliers
         if learning_rate is None:
             steps = newton_steps(loss, self.tol)
         else:
             steps = gradient_steps(loss, learning_rate, self.tol)
         self.path_, self.loss_curve_, self.converged_ = descend(steps, max_iter)
+        last_step = self.path_[-2:].copy()
         self.path_[..., -1] -= self.path_[..., :-1] @ origin
         self.n_iter_ = len(self.path_) - 1
-        return loss
+        return loss, last_step
 
-    def _runs_away(self, margins: Callable[[Vector], Vector]) -> bool:
-        """Whether the loss has no minimum, given how far β puts each sample on its own side.
-
-        Either all samples are on their own side, or the loss has stopped falling while some
-        margins still grow: those samples are separable from the rest.
-        """
-        before, after = margins(self.path_[-2:][0]), margins(self.path_[-1])
-        growing = after - before > np.maximum(0.1, 1e-3 * np.abs(after))
-        return bool(after.min() > 1e-9 or (self.converged_ and growing.any()))
-
-    def _warn_if_unconverged(self, separable: bool = False) -> None:
-        if separable:
-            self.converged_ = False
-            cause = (
-                "the classes are linearly separable, wholly or in part, so the loss has no minimum "
-                "and the weights would grow for ever. Set l2 > 0 for a unique fit."
-            )
-        elif self.converged_:
+    def _warn_if_unconverged(self) -> None:
+        if self.converged_:
             return
-        elif np.diff(self.loss_curve_).max() > 1e-9 * self.loss_curve_[0]:
+        if np.diff(self.loss_curve_).max() > 1e-9 * self.loss_curve_[0]:
             cause = "the loss rose, so the learning rate is too large for these columns."
         else:
             cause = f"the loss was still falling after {self.n_iter_} steps; raise max_iter."

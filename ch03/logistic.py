@@ -5,15 +5,15 @@ from typing import Self
 
 from scipy.special import logit
 
-from ch03.linear_model import DescentModel, LinearClassifier
 from ch03.losses import LogisticLoss
-from common.arrays import ColumnLike, Labels, TableLike, Vector
+from ch03.odds_model import OddsModel
+from common.arrays import ColumnLike, Labels, TableLike
 from common.checks import as_weights, check_choice, check_number
 from common.estimator import Traits
 
 
 @dataclass(eq=False, repr=False)
-class LogisticRegression(LinearClassifier, DescentModel):
+class LogisticRegression(OddsModel):
     """Minimise (3.27) + l2/2·‖w‖². Predict classes_[1] when its probability passes `threshold`."""
 
     l2: float = 0.0
@@ -38,13 +38,8 @@ class LogisticRegression(LinearClassifier, DescentModel):
                 "Use SoftmaxRegression, or wrap it in OneVsRest, OneVsOne or ECOC."
             )
         rate = self.learning_rate if self.solver == "gd" else None
-        self._descend(LogisticLoss, X, y.astype(float), weight, self.l2, rate)  # (3.28)
+        self._maximise_likelihood(LogisticLoss, X, y.astype(float), weight, rate)  # (3.28)
         self.coef_, self.intercept_ = self.path_[-1:, :-1], self.path_[-1:, -1]
-
-        def margins(beta: Vector) -> Vector:
-            return ((2 * y - 1) * (X @ beta[:-1] + beta[-1]))[weight > 0]
-
-        self._warn_if_unconverged(self.l2 == 0 and self._runs_away(margins))
         return self
 
     def predict(self, X: TableLike) -> Labels:

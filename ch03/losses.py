@@ -23,6 +23,7 @@ class Loss:
     weight: Vector
     penalty: Vector
     origin: Vector | float = field(default=0, kw_only=True)  # already subtracted from each x
+    has_outliers: bool = field(default=False, kw_only=True)  # see outliers.py
     curvature = 1.0  # the most that one sample's loss can curve in its score
 
     @classmethod
@@ -49,6 +50,15 @@ class Loss:
         """The second derivative of each sample's loss in its score."""
         raise NotImplementedError
 
+    def margins(self, beta: Vector) -> Matrix:
+        """A classifier's lead of each sample's own class, in a row for each rival class."""
+        raise NotImplementedError
+
+    def pushes_out(self, before: Vector, after: Vector) -> bool:
+        """Whether a step from one β to the other made some margin clearly larger."""
+        growth = self.margins(after - before)
+        return bool((growth > 0.1).any() and (growth > 0.1 + 1e-3 * abs(self.margins(after))).any())
+
     def hessian(self, beta: Vector) -> Matrix:
         return self.solver.hessian(self.curvatures(beta))  # (3.31)
 
@@ -59,7 +69,7 @@ class Loss:
     def solver(self) -> HessianSolver:
         origin = np.zeros(len(self.penalty))
         origin[:-1] = self.origin
-        return HessianSolver(self.X, self.penalty, origin)
+        return HessianSolver(self.X, self.penalty, origin, exact=self.has_outliers)
 
 
 class SquaredLoss(Loss):
@@ -84,10 +94,14 @@ class LogisticLoss(Loss):
         z = self.X @ beta
         # ln(1 + eᶻ) = max(z, 0) + ln(1 + e^−|z|), in which nothing overflows.
         terms = np.maximum(z, 0) - self.y * z + np.log1p(np.exp(-np.abs(z)))  # (3.27)
-        p1 = expit(z)  # (3.23)
-        gradient = (self.weight * (p1 - self.y)) @ self.X  # (3.30)
+        sign = 1 - 2 * self.y
+        error = sign * expit(sign * z)  # p₁ − y by (3.23), in a form that keeps a tiny one's digits
+        gradient = (self.weight * error) @ self.X  # (3.30)
         return self.weight @ terms + self.penalty @ beta**2 / 2, gradient + self.penalty * beta
 
     def curvatures(self, beta: Vector) -> Vector:
         p = expit(-np.abs(self.X @ beta))  # the smaller of p₀ and p₁, which keeps its digits
         return self.weight * p * (1 - p)  # (3.31)
+
+    def margins(self, beta: Vector) -> Matrix:
+        return ((2 * self.y - 1) * (self.X @ beta))[None, self.weight > 0]

@@ -7,8 +7,8 @@ import numpy as np
 
 from ch03.algebra import Product, conjugate_gradients
 from ch03.hessian import ROUGH
-from ch03.linear_model import DescentModel, LinearClassifier
 from ch03.losses import Loss
+from ch03.odds_model import OddsModel
 from common.arrays import ColumnLike, Matrix, TableLike, lead_if_two, one_hot
 from common.checks import as_weights
 from common.estimator import Traits
@@ -31,8 +31,15 @@ class SoftmaxLoss(Loss):
     def evaluate(self, beta: Matrix) -> tuple[float, Matrix]:
         p, log_p = self.probabilities(beta)
         value = -np.einsum("ki,ki->i", self.y, log_p) @ self.weight
-        gradient = ((p - self.y) * self.weight) @ self.X  # (3.30), class by class
+        error = p * (1 - self.y)
+        error -= self.y * error.sum(axis=0)  # p − y, in a form that keeps a tiny one's digits
+        gradient = (error * self.weight) @ self.X  # (3.30), class by class
         return value + (self.penalty * beta**2).sum() / 2, gradient + self.penalty * beta
+
+    def margins(self, beta: Matrix) -> Matrix:
+        z = beta @ self.X.T
+        leads = (np.einsum("ki,ki->i", self.y, z) - z).T
+        return leads[self.y.T == 0].reshape(len(leads), -1)[self.weight > 0].T
 
     def newton_step(self, beta: Matrix, gradient: Matrix) -> Matrix:
         """Solve (3.29) without forming the Hessian, which has k(d + 1) rows."""
@@ -47,7 +54,7 @@ class SoftmaxLoss(Loss):
 
         def attempt(inverse: Product, max_iter: int) -> tuple[Matrix, bool]:
             # Adding one vector to every βₖ changes no probability, so we keep their sum at zero.
-            within = ROUGH if self.solver.is_wide else 1e-3
+            within = ROUGH if self.solver.is_wide else 1e-20 if self.solver.exact else 1e-3
             return conjugate_gradients(
                 hessian_times, gradient, lambda R: inverse(R - R.mean(axis=0)), max_iter, within
             )
@@ -61,7 +68,7 @@ class SoftmaxLoss(Loss):
 
 
 @dataclass(eq=False, repr=False)
-class SoftmaxRegression(LinearClassifier, DescentModel):
+class SoftmaxRegression(OddsModel):
     """Minimise the negative log-likelihood + l2/2·Σₖ‖wₖ‖², by Newton's method."""
 
     l2: float = 0.0
@@ -76,15 +83,8 @@ class SoftmaxRegression(LinearClassifier, DescentModel):
         weight = as_weights(sample_weight, len(X))
         codes = self._learn_classes(y, len(X), weight)
         Y = np.ascontiguousarray(one_hot(codes, len(self.classes_)).T)
-        self._descend(SoftmaxLoss, X, Y, weight, self.l2)
+        self._maximise_likelihood(SoftmaxLoss, X, Y, weight)
         self.coef_, self.intercept_ = self.path_[-1, :, :-1], self.path_[-1, :, -1]
-
-        def margins(beta: Matrix) -> Matrix:
-            """The lead of each sample's own class over each other class."""
-            z = beta[:, :-1] @ X.T + beta[:, -1:]
-            return ((z * Y).sum(axis=0) - z)[(Y == 0) & (weight > 0)]
-
-        self._warn_if_unconverged(self.l2 == 0 and self._runs_away(margins))
         return self
 
     def decision_function(self, X: TableLike) -> Matrix:

@@ -128,8 +128,9 @@ def test_a_long_table_reaches_the_same_minimum(kind, positives):
 
 
 @BOTH
-def test_powers_of_a_year_lose_no_direction(kind):
-    rng = np.random.default_rng(0)
+@pytest.mark.parametrize("seed", [0, 8, 10, 19])
+def test_powers_of_a_year_lose_no_direction(kind, seed):
+    rng = np.random.default_rng(seed)
     year = rng.uniform(1990, 2020, 200)
     y = rng.normal(size=200) < 2 * np.cos(year / 3)
     raw, tame = (np.vander(x, 5)[:, :-1] for x in (year, (year - 2005) / 15))
