@@ -148,7 +148,7 @@ def grow(
 ) -> Tree:
     """Grow one tree, or one for each row of `weight`, and gather the steps into flat arrays.
 
-    Each time a row moves down, its new node is noted in `reached`.
+    Each time a row moves down, its new node is noted in `reached`. No row may then be shared out.
     """
     roots = root_batch(splitter, weight)
     summaries, depths, asked, questions = [roots.summary], [0], [roots.ids[:0]], []
@@ -159,7 +159,7 @@ def grow(
         questions.append(step.splits)
         if reached is not None:
             row, node, _ = step.children.entries
-            reached[row] = step.children.ids[0] + node
+            reached[row if len(row) < len(reached) else slice(None)] = step.children.ids[0] + node
     value = np.ascontiguousarray(np.concatenate([summary.value for summary in summaries]))
     total = np.concatenate([summary.weight for summary in summaries])
     depth = np.array(depths).repeat([len(summary.weight) for summary in summaries])

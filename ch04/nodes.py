@@ -14,6 +14,11 @@ SHARED = -1  # a row with a gap takes every branch
 CACHED = 2**14  # (tree, row) pairs sent down at a time: few enough to stay in the cache
 
 
+def pick(values: Vector, positions: Indices) -> Vector:
+    """values[positions]. For many positions, a `take` that checks no bounds is twice as quick."""
+    return values[positions] if len(positions) < 300 else values.take(positions, mode="wrap")
+
+
 class Entries(NamedTuple):
     """Which rows are in which nodes, with what weight. A row with gaps can be in several."""
 
@@ -26,6 +31,8 @@ class Entries(NamedTuple):
         """One root for each row of `weight` (or one for a vector). Weight 0 leaves a sample out."""
         m = weight.shape[-1]
         cell = (weight != 0).ravel().nonzero()[0]  # several times quicker than along two axes
+        if weight.ndim == 1:
+            return cls(cell, np.zeros(len(cell), np.intp), weight[cell].astype(float, copy=False))
         node = cell // m
         return cls(cell - node * m, node, weight.take(cell).astype(float, copy=False))
 
@@ -82,22 +89,22 @@ class Splits:
         """The number that each node looks at in its row."""
         if self.direction is not None:
             return np.einsum("ij,ij->i", X[row], self.direction[node])
-        if len(row) > 500 and X.flags.c_contiguous:  # for many rows, one index is quicker than two
-            return X.ravel().take(row * X.shape[1] + self.attribute.take(node))
-        if len(row) > 500 and X.flags.f_contiguous:
-            return X.T.ravel().take((self.attribute * len(X)).take(node) + row)
+        if len(row) > 150 and X.flags.c_contiguous:  # for many rows, one index is quicker than two
+            return pick(X.ravel(), row * X.shape[1] + pick(self.attribute, node))
+        if len(row) > 150 and X.flags.f_contiguous:
+            return pick(X.T.ravel(), pick(self.attribute * len(X), node) + row)
         return X[row, self.attribute[node]]
 
     def branch(self, x: Vector, node: Indices) -> Indices:
         """The branch that each value takes. For a gap, this holds only where it is not SHARED."""
-        threshold = self.threshold[node]
+        threshold = pick(self.threshold, node)
         branch = x > threshold
         if self.kind is not None:
-            kind = self.kind.take(node)
+            kind = pick(self.kind, node)
             branch |= (kind == EQUALS) & (x < threshold)
             branch = np.where(kind == MULTIWAY, np.fmax(x, 0), branch).astype(np.intp)
         if self.gap_branch is not None:
-            branch = branch | (np.isnan(x) & (self.gap_branch.take(node) == 1))
+            branch = branch | (np.isnan(x) & (pick(self.gap_branch, node) == 1))
         return branch
 
 
@@ -118,7 +125,8 @@ def send_down(
         entries = entries.take(splits.n_children[entries.node].nonzero()[0])
     row, node, weight = entries
     x = splits.tested(X, row, node)
-    child = first_child[node] + splits.branch(x, node)
+    child = pick(first_child, node)
+    child += splits.branch(x, node)
     if not has_gaps:
         return Entries(row, child, weight)
     gap = np.isnan(x)
@@ -213,12 +221,12 @@ class Tree:
         while len(place):
             for _ in range(min(self.height, 4)):
                 x = splits.tested(X, row, node)
-                node = self.first_child.take(node) + splits.branch(x, node)
+                node = pick(self.first_child, node) + splits.branch(x, node)
             if self.height <= 4:
                 return node
             found[place] = node
-            going = splits.n_children.take(node).nonzero()[0]
-            place, row, node = place.take(going), row.take(going), node.take(going)
+            going = (pick(splits.n_children, node) > 0).nonzero()[0]
+            place, row, node = pick(place, going), pick(row, going), pick(node, going)
         return found
 
     @cached_property

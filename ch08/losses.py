@@ -6,7 +6,6 @@ The scores F have one column per sample, and one row (for softmax, one row per c
 from typing import Protocol
 
 import numpy as np
-from scipy.special import expit
 
 from common.arrays import Indices, Matrix, Vector, centre, softmax
 
@@ -43,7 +42,7 @@ class LogisticLoss:
         return np.log1p(np.exp(-np.abs(F[0]))) + np.maximum(F[0], 0) - y * F[0]  # (3.27)
 
     def derivatives(self, y: Indices, F: Matrix) -> tuple[Matrix, Matrix]:
-        p = expit(F)
+        p = 1 / (1 + np.exp(np.minimum(-F, 700)))  # several times quicker than SciPy's expit
         return p - y, p * (1 - p)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ch04.criteria import Criterion, Statistics, Summary
 from ch04.growing import Limits, grow
-from ch04.nodes import Entries, Tree
+from ch04.nodes import Entries, Tree, pick
 from ch04.runs import RankedTable, paired
 from ch08.histograms import HistogramSplitter, node_sums, of_rows, root_cells
 from ch08.joining import join
@@ -27,13 +27,9 @@ class SecondOrder(Criterion):
         self, g: Matrix, h: Matrix, weight: Vector, reg_lambda: float, min_child_weight: float
     ) -> None:
         self.reg_lambda, self.min_child_weight = reg_lambda, min_child_weight
-        weighted_g = weight * g
-        self.g, self.h = weighted_g.ravel(), (weight * h).ravel()
-        self.g_and_h, self.squares_and_weight = (
-            paired(self.g, self.h),
-            paired(weighted_g * g, weight),
-        )
-        self.may_be_too_light = self.h.min() < min_child_weight
+        weighted_g, h = weight * g, weight * h
+        self.g_and_h, self.least_h = paired(weighted_g, h), h.min()
+        self.squares_and_weight = paired(weighted_g * g, weight)
 
     def summarise(self, entries: Entries, n_nodes: int) -> Summary:
         G, H = node_sums(self.g_and_h, entries, n_nodes)
@@ -44,18 +40,18 @@ class SecondOrder(Criterion):
         return Summary(np.array([w, G, H]).T, total, unit > 1e-280, unit)
 
     def statistics(self, entries: Entries, summary: Summary) -> Statistics:
-        scaled_g = of_rows(self.g, entries.row) / np.sqrt(2 * summary.unit)[entries.node]
-        return Statistics([scaled_g, of_rows(self.h, entries.row)])
+        g_and_h = of_rows(self.g_and_h, entries.row)
+        return Statistics([g_and_h.real, g_and_h.imag])
 
     def cost(self, sums: Matrix) -> Vector:
-        """The leaf's lowest value, −½G² / (H + λ); the ½ is in the scale of G."""
+        """The leaf's lowest value, −½G² / (H + λ); the splitter's scale of G holds the ½."""
         G, H = sums[0], sums[1]
         divisor = -self.reg_lambda - H
         if self.reg_lambda <= FLATTEST:
             divisor = np.minimum(divisor, -FLATTEST)
         cost = np.square(G)
         cost /= divisor
-        if self.may_be_too_light:  # if no row is, no branch is
+        if self.least_h < self.min_child_weight:  # if no row is too light, no branch is
             cost[self.min_child_weight * (1 - 1e-9) > H] = np.inf
         return cost
 
@@ -127,11 +123,13 @@ class NewtonTrees:
             learn_gaps=True,
             attributes=self.attributes,
             cells=self.cells,
+            g_and_h=criterion.g_and_h,
+            least_h=criterion.least_h,
         )
         weights = weight if n == 1 else (np.eye(n)[:, :, None] * weight).reshape(n, -1)
         reached = np.arange(n).repeat(len(weight))
         trees = grow(splitter, weights, Limits(self.max_depth), reached=reached)
-        return trees, trees.value[:, 0].take(reached).reshape(n, -1)
+        return trees, pick(trees.value[:, 0], reached).reshape(n, -1)
 
     def _use(self, attributes: Indices) -> None:
         self.attributes, self.cells = attributes, root_cells(self.table, attributes)
