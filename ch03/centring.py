@@ -17,7 +17,7 @@ class Centred:
 
     def __init__(self, X: Matrix, y: Vector, weight: Vector) -> None:
         self.shape, self.total = X.shape, weight.sum()
-        self._X, self._weight = X, weight
+        self._X, self.weight = X, weight
         self._y, self.y_mean = centre(y, weight)
         if len(X) > max(X.shape[1], BLOCK):
             self.x_mean, self.products = _centred_products(X, self._y, weight)
@@ -28,10 +28,10 @@ class Centred:
 
     @cached_property
     def rows(self) -> tuple[Matrix, Vector]:
-        X, self.x_mean = centre(self._X, self._weight)
-        if (self._weight != 1).any():
-            X *= np.sqrt(self._weight)[:, None]
-        return X, self._y * np.sqrt(self._weight)
+        X, self.x_mean = centre(self._X, self.weight)
+        if (self.weight != 1).any():
+            X *= np.sqrt(self.weight)[:, None]
+        return X, self._y * np.sqrt(self.weight)
 
     @cached_property
     def products(self) -> tuple[Matrix, Vector]:

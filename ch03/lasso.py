@@ -36,10 +36,12 @@ def lasso_sweeps(data: Centred, alpha: float, tol: float) -> Iterator[Vector]:
         order = np.argsort(-(excess[offenders] / strongest).round(12), kind="stable")
         visited = offenders[order[: 10 + np.count_nonzero(w)]]
         for j, row in zip(visited.tolist(), rows_of_G(visited), strict=True):
-            alone = pull[j] + diagonal[j] * w[j]
-            shrunk = max(alone - alpha, 0) + min(alone + alpha, 0)  # soft thresholding
-            pull -= row * (shrunk / diagonal[j] - w[j])
-            w[j] = shrunk / diagonal[j]
+            old, square = w.item(j), diagonal.item(j)
+            alone = pull.item(j) + square * old
+            new = (max(alone - alpha, 0) + min(alone + alpha, 0)) / square  # soft thresholding
+            if new != old:
+                pull -= row * (new - old)
+                w[j] = new
         active = np.flatnonzero(w)
         rows = rows_of_G(active)
         w[active] = settle(rows[:, active], c[active], alpha, w[active])
@@ -52,23 +54,32 @@ def settle(G: Matrix, c: Vector, alpha: float, w: Vector) -> Vector:
 
     Sweeps find the signs soon but then crawl. A weight that would cross zero stops there.
     """
-    while len(active := np.flatnonzero(w)):
-        block, now = G[np.ix_(active, active)], w[active]
+    T = None  # T Tᵀ is the inverse of the active weights' block of G
+    while len(active := w.nonzero()[0]):
+        block, now = G.take(active, 0).take(active, 1), w[active]
         pull = c[active] - alpha * np.sign(now) - block @ now
-        T = inverse_root(block)
+        T = inverse_root(block) if T is None or len(T) != len(active) else T
         step, reach = T @ (T.T @ pull), 1.0
-        if T.shape[1] < len(active):
+        if singular := T.shape[1] < len(active):
             flat = (pull - block @ step) / np.diag(block)  # leaves the fit alone, shortens ‖w‖₁
             if flat @ pull > 1e-20 * (c[active] ** 2 / np.diag(block)).max():
                 bend = flat @ block @ flat  # zero, unless the columns are only nearly collinear
                 step, reach = flat, flat @ pull / bend if bend > 0 else np.inf
         crossing = np.divide(-now, step, out=np.full(len(now), np.inf), where=now * step < 0)
-        if crossing.min() >= reach:
+        if crossing[j := crossing.argmin()] >= reach:
             w[active] += step * (reach if reach < np.inf else 0)
             break
-        w[active] += crossing.min() * step
-        w[active[crossing.argmin()]] = 0
+        w[active] += crossing[j] * step
+        w[active[j]] = 0
+        T = None if singular else without_row(T, j)
     return w
+
+
+def without_row(T: Matrix, j: np.intp) -> Matrix:
+    """From the root of a matrix's inverse, that of the matrix without its row and column j."""
+    rest = np.concatenate([T[:j], T[j + 1 :]])
+    rest -= (rest @ T[j] / (T[j] @ T[j]))[:, None] * T[j]
+    return rest
 
 
 def gram_rows(data: Centred) -> tuple[Callable[[Indices], Matrix], Vector]:

@@ -24,10 +24,13 @@ def least_squares(data: Centred, alpha: float = 0) -> tuple[Vector, int]:
         XtX, Xty = data.products
         if (w := solve(XtX + alpha * np.eye(d), Xty, floor)) is not None:  # (3.11)
             return w, d
-    elif alpha > 0:  # (XᵀX + αI)⁻¹Xᵀ = Xᵀ(XXᵀ + αI)⁻¹, and the second matrix is smaller
-        X, y = data.rows
-        if (dual := solve(X @ X.T + alpha * np.eye(m), y, floor)) is not None:
-            return dual @ X, d
+    else:  # (XᵀX + αI)⁻¹Xᵀ = Xᵀ(XXᵀ + αI)⁻¹, and the second matrix is smaller
+        (X, y), root = data.rows, np.sqrt(data.weight / data.total)
+        K = X @ X.T
+        # Centring left Xᵀ·root = 0, so this changes no w, but spares XXᵀ a zero eigenvalue.
+        K += np.outer(root * (K.trace() / m), root) + alpha * np.eye(m)
+        if K.trace() > 0 and (dual := solve(K, y, floor)) is not None:
+            return dual @ X, d if alpha else int(np.count_nonzero(root)) - 1
     return least_squares_by_svd(*data.rows, alpha, noise)
 
 

@@ -37,7 +37,8 @@ def chain_merges(D: Matrix, linkage: str) -> list[Merge]:
         chain = chain or [0]
         while (nearest := int((rows[chain[-1]] * weight).argmin())) not in chain:
             chain.append(nearest)
-        a, b = sorted([chain.pop(), chain.pop()])
+        a, b = chain.pop(), chain.pop()
+        a, b = (a, b) if a < b else (b, a)
         distance = D.item(a, b) / (size[a] * size[b])  # (9.42), (9.43)
         merges.append((a, b, distance))
         D[:, a] = combine(rows[a], rows[b], out=rows[a])
@@ -57,20 +58,20 @@ def tree_merges(
 
     `table` is the distance matrix, or the samples if there is a `measure` to compare them.
     """
-    outside, reach = np.arange(1, len(table)), np.full(len(table) - 1, np.inf)
+    m = len(table)
+    others, reach, tilt = np.arange(m), np.full(m, np.inf), _tilt(m)
+    inside = np.r_[np.inf, np.zeros(m - 1)]  # ∞ once in the tree
     merges, last = [], 0
-    while n := len(outside):
-        others = table[outside] if measure else outside
-        tilt, inside = _tilt(n), np.zeros(n)  # inside is ∞ once in the tree
-        for _ in range(min(n, TILE)):
-            row = measure(table[last, None], others)[0] if measure else table[last].take(others)
-            row += inside
-            np.minimum(reach, row, out=reach)  # (9.41), from the tree to each sample
-            j = int((reach * tilt).argmin())
-            # No edge since j's neighbour was longer, so `last` is in that neighbour's cluster.
-            merges.append((last, outside.item(j), reach.item(j)))
-            last, inside[j], reach[j] = outside.item(j), np.inf, np.inf
-        outside, reach = outside[inside == 0], reach[inside == 0]  # measure the others no more
+    for step in range(m - 1):
+        if measure and step % TILE == 0:  # measure those in the tree no more
+            others, reach, tilt, inside = (a[inside == 0] for a in (others, reach, tilt, inside))
+            samples = table[others]
+        row = measure(table[last, None], samples)[0] if measure else table[last]
+        np.minimum(reach, row + inside, out=reach)  # (9.41), from the tree to each sample
+        j = (reach * tilt).argmin()
+        # No edge since j's neighbour was longer, so `last` is in that neighbour's cluster.
+        merges.append((last, others.item(j), reach.item(j)))
+        last, inside[j], reach[j] = others.item(j), np.inf, np.inf
     return merges
 
 
@@ -86,7 +87,7 @@ def single_merges(X: Matrix, p: float = 2) -> list[Merge]:
 
 def in_order(merges: list[Merge]) -> tuple[Indices, Vector]:
     """The pairs and distances, closest first. Tied merges keep their order."""
-    table = np.array(merges).reshape(-1, 3)
+    table = np.array(list(zip(*merges, strict=True))).reshape(3, -1).T
     order = table[:, 2].argsort()
     heights = table[order, 2]
     level = np.cumsum(np.diff(heights, prepend=0) > TIE * heights)
@@ -153,12 +154,12 @@ def _tilt(n: int) -> Vector:
 def _children(pairs: Indices) -> Indices:
     """Name the two clusters of each merge as nodes of the dendrogram."""
     m = len(pairs) + 1
-    parent, children = list(range(2 * m - 1)), pairs.tolist()
-    for node, pair in enumerate(children, m):
-        for side, below in enumerate(pair):
-            while parent[below] != below:
-                parent[below], below = node, parent[below]
-            pair[side], parent[below] = below, node
+    above, children = list(range(2 * m - 1)), []
+    for place, node in enumerate(pairs.ravel().tolist(), 2 * m):
+        while above[node] != node:  # climb to its cluster, and leave a short cut behind
+            above[node], node = place // 2, above[node]
+        above[node] = place // 2
+        children.append(node)
     return np.sort(np.array(children, dtype=np.intp).reshape(-1, 2))
 
 

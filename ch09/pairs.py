@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from common.arrays import TIE, Indices, Matrix, row_blocks
-from common.distances import minkowski, squared_distances, squared_norms
+from common.distances import minkowski, squared_norms, unclipped_squares
 from common.iteration import progress
 
 TILE = 256  # rows and columns of a tile, which then stays in the cache
@@ -29,10 +29,10 @@ def distances(A: Matrix, B: Matrix, p: float = 2) -> Matrix:
     """(9.18) for all pairs: by a matrix product where that is quicker and good to 11 digits."""
     if not _product_pays(A, B, p):
         return minkowski(A, B, p)
-    squares = squared_distances(A, B)
+    squares = unclipped_squares(A, B)
     least = 1e-4 * squared_norms(B - B[0]).max()  # smaller squares have lost digits
-    if squares.min() < least:
-        i, j = np.divmod(np.flatnonzero(squares < least), len(B))
+    if squares.min() <= least:
+        i, j = np.divmod(np.flatnonzero(squares <= least), len(B))
         if len(i) > squares.size / 20:
             return minkowski(A, B)
         squares[i, j] = squared_norms(A[i] - B[j])
@@ -43,10 +43,10 @@ def within(A: Matrix, B: Matrix, eps: float, p: float = 2) -> Matrix:
     """Whether each row of B is in the ε-neighbourhood of each row of A."""
     radius = eps * LEEWAY
     if _product_pays(A, B, p):
-        squares, limit = squared_distances(A, B), radius * radius
+        squares, limit = unclipped_squares(A, B), radius * radius
         doubt = 1e-12 * (limit + squared_norms(B - B[0]).max())
         close = squares <= limit + doubt
-        if not (squares[close] > limit - doubt).any():
+        if not (squares.take(np.flatnonzero(close)) > limit - doubt).any():
             return close
     return minkowski(A, B, p) <= radius
 

@@ -1,6 +1,7 @@
 """The few eigenvectors that a reduction needs, and the size limit of square matrices."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -22,12 +23,13 @@ def leading_eigenpairs(S: Matrix, n: int) -> tuple[Vector, Matrix]:
 def _only_largest(S: Matrix, n: int) -> tuple[Vector, Matrix] | None:
     """The n largest eigenpairs, in rising order, if that is quicker than finding them all."""
     size, found = len(S), None
-    if size > max(200, 30 * n) and (unit := np.abs(S.diagonal()).max()):
+    # SciPy's routines wake its own threads, which then fight NumPy's: only large matrices gain.
+    if size > max(120, 30 * n) and (unit := np.abs(S.diagonal()).max()):
         from scipy.linalg.blas import dsymv  # reads only half of S
 
-        by_column = np.asfortranarray(S.T)
-        found = lanczos(lambda v: dsymv(1, by_column, v), size, n, unit)
-    if found is None and size > max(64, 4 * n):
+        times = S.dot if size < 1000 else partial(dsymv, 1, np.asfortranarray(S.T))
+        found = lanczos(times, size, n, unit)
+    if found is None and size > max(280, 4 * n):
         from scipy.linalg import eigh
 
         found = eigh(S, subset_by_index=(size - n, size - 1), check_finite=False)

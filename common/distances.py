@@ -56,9 +56,14 @@ def squared_distances(A: Matrix, B: Matrix) -> Matrix:
     The error is about 1e-16 of the squared spread of the points. Where near ties matter, confirm
     the winners by subtraction.
     """
+    squares = unclipped_squares(A, B)
+    return np.maximum(squares, 0, out=squares)
+
+
+def unclipped_squares(A: Matrix, B: Matrix) -> Matrix:
+    """The same, where a square that rounding has put a little below 0 does no harm."""
     middle = B.mean(axis=0)  # far from the origin the three terms would cancel
     A, B = A - middle, B - middle
     left = np.column_stack([-2 * A, squared_norms(A), np.ones(len(A))])
     right = np.column_stack([B, np.ones(len(B)), squared_norms(B)])
-    squares = left @ right.T
-    return np.maximum(squares, 0, out=squares)
+    return left @ right.T

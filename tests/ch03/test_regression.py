@@ -30,6 +30,16 @@ def test_least_squares_is_the_shortest_solution(seed, m, d):
     assert_allclose(LinearRegression().fit(X, y).coef_, shortest, atol=1e-6)
 
 
+@pytest.mark.parametrize("twins", [0, 2])
+@pytest.mark.parametrize("unused", [0, 3])
+def test_a_wide_weighted_table_gets_the_shortest_solution_and_its_rank(twins, unused):
+    X, y = problem(0, 12, 30)
+    X[:twins], weight = X[-1], np.r_[np.linspace(0.5, 3, 6), np.zeros(unused), np.ones(6 - unused)]
+    ours = LinearRegression().fit(X, y, weight)
+    assert_same_fit(ours, reference.LinearRegression().fit(X, y, weight))
+    assert ours.rank_ == 11 - twins - unused
+
+
 def test_least_squares_keeps_its_digits_on_a_polynomial():
     x = np.linspace(1, 2, 40)
     powers = np.vander(x, 8, increasing=True)[:, 1:]
