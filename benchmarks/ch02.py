@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn import impute, linear_model, metrics, model_selection, pipeline, preprocessing
+from sklearn import impute, linear_model, metrics, model_selection, pipeline, preprocessing, utils
 
 import ch02
 from benchmarks.harness import Case
@@ -56,6 +56,10 @@ def measure(
     return [equal(name, title, data, *sides, **quality) for title, data in inputs.items()]
 
 
+def true_positives(tables: Any) -> float:
+    return np.sum(tables[:, 1, 1] if isinstance(tables, np.ndarray) else tables[1].tp)
+
+
 def output_size(model: Any, data: Data) -> float:
     return float(np.mean(np.asarray(model.transform(data.X_test), dtype=float) ** 2))
 
@@ -96,6 +100,11 @@ PEER = pipeline.make_pipeline(preprocessing.StandardScaler(), linear_model.Ridge
 FOLDS, ALPHAS, ERROR = model_selection.KFold(5), [0.1, 10, 1000], "neg_mean_squared_error"
 
 
+def peer_bootstrap(data: Data) -> tuple[Any, Any]:
+    drawn = utils.resample(np.arange(len(data.y)))
+    return drawn, np.flatnonzero(np.bincount(drawn, minlength=len(drawn)) == 0)
+
+
 def cross_validation(data: Data) -> float:
     return ch02.cross_validate(MODEL, data.X, data.y, FOLDS.split(data.X)).mean
 
@@ -116,14 +125,19 @@ def peer_search(data: Data) -> float:
 
 CASES = [
     *measure(ch02.accuracy, metrics.accuracy_score, MANY),
+    *measure(ch02.error_rate, metrics.zero_one_loss, MANY),
     *measure(ch02.mean_squared_error, metrics.mean_squared_error, VALUES),
     *measure(ch02.confusion_matrix, metrics.confusion_matrix, MANY, np.trace),
+    *measure(ch02.class_counts, metrics.multilabel_confusion_matrix, MANY, true_positives),
+    *measure(ch02.binary_counts, metrics.confusion_matrix, TWO, np.max),
+    *measure(partial(ch02.f_beta, beta=2), partial(metrics.fbeta_score, beta=2), TWO),
     *measure(ch02.precision, metrics.precision_score, TWO),
     *measure(ch02.recall, metrics.recall_score, TWO),
     *measure(
         partial(ch02.f1_score, average="mean"), partial(metrics.f1_score, average="macro"), MANY
     ),
     *measure(ch02.auc, metrics.roc_auc_score, SCORES | TIED),
+    *measure(ch02.rank_loss, lambda y, scores: 1 - metrics.roc_auc_score(y, scores), SCORES),
     *measure(ch02.average_precision, metrics.average_precision_score, SCORES),
     *measure(
         ch02.roc_curve,
@@ -146,6 +160,13 @@ CASES = [
         model_selection.LeaveOneOut(),
         {"wine": TABLES["wine"]},
     ),
+    *(
+        equal("bootstrap", title, data, lambda data: ch02.bootstrap(data.y), peer_bootstrap,
+              lambda split, _: len(split[0]), "rows drawn")
+        for title, data in TWO.items()
+    ),
+    *(Case("Pipeline", f"scaler and ridge, {m:,} × {d}", partial(values, m, d), MODEL, PEER)
+      for m, d in [(400, 25), (40_000, 15)]),
     *transformer(ch02.StandardScaler(), preprocessing.StandardScaler(), TABLES | WIDE),
     *transformer(ch02.MinMaxScaler(), preprocessing.MinMaxScaler(), TABLES),
     *transformer(

@@ -34,6 +34,7 @@ NEWTON, LBFGS = (
     peer.LogisticRegression(solver="newton-cholesky"),
     peer.LogisticRegression(max_iter=1000),
 )
+BALANCED = peer.LogisticRegression(solver="newton-cholesky", class_weight="balanced")
 NEWTON_CG = peer.LogisticRegression(solver="newton-cg")
 # On wide tables the default tol stops over 0.01% above the minimum, which is not equal quality.
 TIGHT = peer.LogisticRegression(tol=1e-5, max_iter=1000)
@@ -104,6 +105,10 @@ CASES = [
                 multiclass.OneVsRestClassifier(NEWTON),
             ),
         ]
+    ),
+    *(
+        Case("Rebalanced", name, data, ch03.Rebalanced(LEARNER), BALANCED)
+        for name, data in [("breast cancer", CANCER), ("8,000 × 12", partial(classes, 8000, 12))]
     ),
     Case(
         "ECOC",

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn import tree as peer
 from sklearn.base import clone
+from sklearn.metrics import mutual_info_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder
 
@@ -94,5 +95,14 @@ CASES = [
         ch04.DecisionTreeClassifier("gini", branching="binary"),
         after(OneHotEncoder(sparse_output=False)),
     ),
+    *(
+        Case(
+            "information_gain", f"{m:,} text values", partial(texts, m, 1, 4),
+            lambda data: ch04.information_gain(data.X["c0"], data.y),
+            lambda data: mutual_info_score(data.X["c0"], data.y) / np.log(2),
+            lambda gain, _: gain, "bits", None, 1e-9,
+        )
+        for m in [400, 100_000]
+    ),
     large(REGRESSOR, "30,000 × 20", partial(values, 30_000, 20), *squared()),
-]
+]  # fmt: skip

@@ -90,6 +90,7 @@ def boosters(
 
 
 stumps = partial(both, "AdaBoost", "AdaBoostClassifier")
+STUMP = tree.DecisionTreeClassifier(max_depth=1, random_state=0)
 BOOSTER = "GradientBoostingClassifier"
 XGBOOST = partial(XGBClassifier, n_estimators=30, learning_rate=0.3, max_depth=3, n_jobs=1)
 OURS = partial(ch08.GradientBoostingClassifier, n_estimators=30, learning_rate=0.3)
@@ -105,6 +106,10 @@ PEER_AVERAGED = [
 ]
 
 CASES = [
+    *(
+        Case("DecisionStump", name, data, ch08.DecisionStump("gini"), STUMP)
+        for name, data in [("breast cancer", CANCER), ("20,000 × 20", TALL)]
+    ),
     random_case("AdaBoost", "breast cancer", CANCER, *stumps()),
     Case("AdaBoost", "20,000 × 20", TALL, *stumps()),
     Case(

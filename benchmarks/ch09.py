@@ -1,6 +1,7 @@
 """Clustering. LVQ, AutoKMeans, the Dunn index and the set and mixed distances have no peer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -76,6 +77,16 @@ def index(
     ]
 
 
+def distances(p: int, metric: str) -> list[Case]:
+    return index(
+        "minkowski",
+        lambda X, _: ch09.minkowski(X[:1000], X, p)[0, -1],
+        lambda X, _: metrics.pairwise_distances(X[:1000], X, metric)[0, -1],
+        {f"wine, p = {p}": WINE, f"digits, p = {p}": DIGITS},
+        internal=True,
+    )
+
+
 TALL, PLANE = partial(blobs, 100_000, 30, 20), partial(blobs, 50_000, 2, 12)
 FIVE = partial(blobs, 5000, 10, 8)
 LABELS: dict[str, Source] = {"wine": WINE, "100,000 labels": TALL}
@@ -112,6 +123,17 @@ CASES = [
         {"wine": WINE, "digits": DIGITS, "10,000 × 30": partial(blobs, 10_000, 30, 200)},
         internal=True,
     ),
+    *index(
+        "silhouette_samples",
+        lambda *both: ch09.silhouette_samples(*both).max(),
+        lambda *both: metrics.silhouette_samples(*both).max(),
+        {"breast cancer": CANCER, "4,000 × 8": partial(blobs, 4000, 8, 12)},
+        internal=True,
+    ),
+    *distances(1, metric="manhattan"),
+    *distances(2, metric="minkowski"),
+    # This one is not exact: far from the origin, the product cancels all of a distance's digits.
+    *(replace(case, peer_name="by a matrix product") for case in distances(2, metric="euclidean")),
     *index(
         "davies_bouldin",
         partial(ch09.davies_bouldin, spread="centroid"),

@@ -13,7 +13,7 @@ from docs.refresh import refresh_pages
 from docs.results import ROOT
 
 
-def comparison(rows: pd.DataFrame) -> Table:
+def comparison(rows: pd.DataFrame, title: str = "Every row") -> Table:
     other_peer = ("; peer: " + rows["peer_name"]).where(rows["peer_name"] != "scikit-learn", "")
     table = {
         "job": rows["name"],
@@ -28,7 +28,7 @@ def comparison(rows: pd.DataFrame) -> Table:
         ],
         "our MB": rows["megabytes"].round().astype(int),
     }
-    return Table("Every row; a speed-up below 1 is a loss", table, 2, max_rows=len(rows))
+    return Table(f"{title}; a speed-up below 1 is a loss", table, 2, max_rows=len(rows))
 
 
 def counted(rows: pd.DataFrame) -> pd.DataFrame:
