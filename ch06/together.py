@@ -16,9 +16,10 @@ from ch06.solver import Run
 from ch06.stack import Stack, StackedKernel
 from common.arrays import Indices, Matrix
 
-STACKED_ROWS = range(60, 4001)  # the tables on which stacks pay, and whose kernel matrix we hold
+MOST_ROWS = 4000  # of a table whose kernel matrix we hold
 MOST_CELLS = 30_000  # in one stack
-FEWEST_PROBLEMS = 3
+FEWEST_PROBLEMS = 3  # in one stack
+FEWEST_PAIRS = 10  # for SMO on stacks: fewer gain more from the short cuts for a single problem
 BURST = 12  # SMO steps between two looks at the gaps
 DROP_OUT = 0.25  # the share of finished problems for which a smaller stack is worth making
 NEWTON_ROUNDS = 5
@@ -32,7 +33,7 @@ def train_together(
     """Machines for those pairs whose number and size suit a stack. `order` sorts X by class."""
     size = sum(len(pair.rows) for pair in pairs) // len(pairs)
     linear = suits_interior(kernel, size, X.shape[1])
-    if len(X) not in STACKED_ROWS or not (linear or len(pairs) > FEWEST_PROBLEMS):
+    if len(X) > MOST_ROWS or not (linear or len(pairs) >= FEWEST_PAIRS):
         return {}
     K = None if linear else kernel.matrix(X[order])  # a class's entries are then near in memory
     machines = {}

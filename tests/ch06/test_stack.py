@@ -16,7 +16,7 @@ def table(sizes, seed=0):
 
 @pytest.mark.parametrize("C", [0.01, 1, 300])
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
-@pytest.mark.parametrize("sizes", [[20] * 5, [90, 9, 8, 7, 1]])
+@pytest.mark.parametrize("sizes", [[20] * 5, [90, 9, 8, 7, 1], [3, 2, 3, 2, 1]])
 def test_each_pair_reaches_its_own_optimum(sizes, kernel, C):
     X, y = table(sizes)
     weight = np.resize([1, 2, 0.5, 0], len(y)) + (y == 4)
@@ -34,8 +34,8 @@ def test_each_pair_reaches_its_own_optimum(sizes, kernel, C):
 
 
 def test_max_iter_and_the_hard_margin_hold_for_a_stack():
-    X, y = table([20] * 4)
-    with pytest.warns(ConvergenceWarning, match="after 30 steps"):
+    X, y = table([20] * 5)
+    with pytest.warns(ConvergenceWarning, match="after 50 steps"):
         SVC(max_iter=5).fit(X, y)
     with pytest.raises(ValueError, match="does not separate"):
         SVC(np.inf, "linear").fit(X, y)
@@ -44,7 +44,7 @@ def test_max_iter_and_the_hard_margin_hold_for_a_stack():
 
 
 def test_the_working_shows_the_steps_of_plain_smo():
-    X, y = table([20] * 4)
+    X, y = table([20] * 5)
     fast, plain = (show_steps(SVC(shortcuts=s), X, y).tables for s in (True, False))
     for k in 1, 3, 5:
         assert fast[k][["i", "j"]].equals(plain[k][["i", "j"]])
