@@ -103,11 +103,13 @@ def _workbook_rows(path: Path, sheet: str | None) -> Iterator[Row]:
 
     try:
         with zipfile.ZipFile(path) as archive:
-            expanded = sum(part.file_size for part in archive.infolist())
-        if expanded > MAX_WORKBOOK_BYTES:
-            raise ValueError(
-                f"the workbook expands past the limit of {MAX_WORKBOOK_BYTES >> 20} MB; "
-                "save it as CSV."
+            if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
+                raise ValueError(
+                    f"the workbook expands past the limit of {MAX_WORKBOOK_BYTES >> 20} MB; "
+                    "save it as CSV."
+                )
+            has_formulas = any(
+                b"f>" in archive.read(name) for name in archive.namelist() if "worksheets/" in name
             )
         with path.open("rb") as file:
             book = load_workbook(file, read_only=True, data_only=True)
@@ -119,9 +121,24 @@ def _workbook_rows(path: Path, sheet: str | None) -> Iterator[Row]:
             if sheet not in filled and (sheet or len(tables) > 1):
                 raise ValueError(f"choose a sheet with --sheet: {', '.join(map(repr, filled))}.")
             if filled:
-                yield from _sheet_rows(shown[sheet or tables[0]])
+                page = shown[sheet or tables[0]]
+                yield from _sheet_rows(page)  # first, so that its limits hold for the check too
+                if has_formulas:
+                    _check_formulas(page, load_workbook(file, read_only=True)[page.title])
     except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise ValueError(f"this is not a readable .xlsx workbook ({error}).") from None
+
+
+def _check_formulas(saved: Any, typed: Any) -> None:
+    """A program that writes formulas saves no values for them, which would then pass for gaps."""
+    typed.reset_dimensions()
+    for results, cells in zip(saved.iter_rows(), typed.iter_rows(), strict=True):
+        for result, cell in zip(results, cells, strict=True):
+            if cell.data_type == "f" and result.value is None and result.data_type != "str":
+                raise ValueError(
+                    f"the formula in cell {cell.coordinate} has no saved value; "
+                    "open the workbook in Excel or WPS and save it again."
+                )
 
 
 def _holds_a_table(page: Any) -> bool:

@@ -1,6 +1,7 @@
 """Files as people save them give the clean file's table, or one clear line."""
 
 import csv
+import re
 import zipfile
 
 import numpy as np
@@ -83,6 +84,29 @@ SAVED = {
 @pytest.mark.parametrize("form", SAVED)
 def test_forms_of_one_table(save, form):
     assert_melons(load_table(save(SAVED[form])).to_frame())
+
+
+@pytest.mark.parametrize(
+    ("stored", "value"),
+    [
+        ('<c r="B3"><f>A3*2</f><v>6</v></c>', 6),
+        ('<c r="B3" t="str"><f>""</f><v></v></c>', np.nan),
+        ('<c r="B3"><f>A3*2</f><v></v></c>', None),
+    ],
+)
+def test_a_formula_gives_its_saved_value_or_an_error(tmp_path, stored, value):
+    book, plain, path = Workbook(), tmp_path / "plain.xlsx", tmp_path / "formula.xlsx"
+    for row in ["a", "b", "y"], [1, 2, "p"], [3, "=A3*2", "q"], [None, 5, "p"]:
+        book.active.append(row)
+    book.save(plain)
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, re.sub(b'<c r="B3".*?</c>', stored.encode(), old.read(name)))
+    if value is None:
+        with pytest.raises(ValueError, match="formula in cell B3 has no saved value"):
+            load_table(path)
+    else:
+        np.testing.assert_array_equal(load_table(path).X["b"], [2, value, 5])
 
 
 def test_workbook(tmp_path):
