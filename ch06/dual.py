@@ -146,6 +146,9 @@ class Dual:
         """The rows with 0 < α < C. Their floor is their ceiling, so each fixes b (6.17)."""
         return ((self.floor_shift == self.ceiling_shift) & (self.c != 0)).nonzero()[0]
 
+    def objective(self, y: Vector) -> float:
+        return float(self.c @ (y + self.residual) / 2 - self.epsilon * np.abs(self.c).sum())
+
     def gap(self) -> Any:
         """The highest floor minus the lowest ceiling: at most 0 at the optimum."""
         return self.floors.max(-1) - self.ceilings.min(-1)

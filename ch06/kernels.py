@@ -57,8 +57,8 @@ class Kernel:
             return self(X, X)
         K = np.empty((len(X), len(X)))
         for rows in row_blocks(len(X), 1, max(96, len(X) // 8, X.shape[1] // 2)):
-            K[rows, : rows.stop] = block = self(X[rows], X[: rows.stop])
-            K[: rows.start, rows] = block[:, : rows.start].T
+            K[rows, : rows.stop] = self(X[rows], X[: rows.stop])
+            K[: rows.start, rows] = K[rows, : rows.start].T
         return K
 
     def diagonal(self, X: Matrix) -> Vector:
@@ -129,7 +129,7 @@ def _power(base: Matrix, degree: int) -> Matrix:
     if degree == 1:
         return base
     square = _power(base, degree // 2) ** 2
-    return square * base if degree % 2 else square
+    return np.multiply(square, base, out=square) if degree % 2 else square
 
 
 def _checked(K: Matrix, A: Matrix, B: Matrix) -> Matrix:

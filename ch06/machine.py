@@ -64,8 +64,7 @@ class Machine:
 
     @property
     def dual_objective(self) -> float:
-        gain = self.y @ self.dual.c - self.dual.epsilon * self.alpha.sum()
-        return float(gain - self.norm_squared / 2)  # (6.40), (6.51)
+        return self.dual.objective(self.y)  # (6.40), (6.51)
 
     @property
     def kkt_violation(self) -> Vector:

@@ -25,6 +25,7 @@ WORKING_SET = 512
 MOST_WHOLE = 4000  # rows whose whole matrix we compute, once free ones prove plentiful
 MOST_FREE = 1500  # free rows that one working set keeps
 RECORDED = 30
+PATIENCE = 400  # steps on a linear problem whose shape did not call for interior.py
 FEWEST_FOR_A_GUESS = 30
 EXACT_ROWS = 60  # smaller problems always end with an exact solve, to match a solution by hand
 MOST_RESTARTS = 10  # rounds that should have been the last: only rounding errors cause so many
@@ -57,11 +58,17 @@ def solve(
     """Improve `dual` until its KKT gap is at most tol, or until it has had max_iter steps."""
     n_iter, started = before.n_iter, before.started
     first_steps, first_rows = before.steps, before.rows
+    pause = max_iter  # the step at which to start again from inside
     if shortcuts and not started and suits_interior(kernel, *X.shape) and dual.gap() > tol:
         _start(dual, X, y)
         started = True
+    elif shortcuts and kernel.kind == "linear" and X.shape[1] <= max(len(X), 300):
+        pause = min(n_iter + PATIENCE, max_iter)
     method, restarts = smo_with_shortcuts if shortcuts else smo_steps, 0
     for _ in progress(count(), "working sets"):
+        if n_iter == pause < max_iter:
+            _start_again(dual, X, y)
+            pause = max_iter
         gap = dual.gap()
         if gap <= tol or n_iter >= max_iter or restarts == MOST_RESTARTS:
             break
@@ -71,7 +78,7 @@ def solve(
         K = kernel.matrix(X_part)
         # Solving a part very exactly is wasted while the rest is still far off.
         part_tol = 0.99 * tol if whole else gap / 20 if gap > 300 * tol else tol / 2
-        steps = islice(method(part, K, part_tol), max_iter - n_iter)
+        steps = islice(method(part, K, part_tol), pause - n_iter)
         if n_iter == 0:
             first_steps, first_rows = list(islice(steps, RECORDED)), rows
             n_iter = len(first_steps)
@@ -112,6 +119,8 @@ def smo_with_shortcuts(dual: Dual, K: Matrix, tol: float) -> Iterator[Pair | Exa
             gain = 0 if point is dual.c else dual.try_point(point, K)
         if gain > 0:
             yield ExactSolve(gain)
+        if n_steps > 100 + 2 * m and dual.gap() > tol and len(dual.free) > 1:
+            yield solve_free(dual, K, most_systems=20)  # K is badly scaled, but this always gains
         next_look += max(burst, n_steps // 3)
     n_free = len(dual.free)
     worth_it = m < EXACT_ROWS or n_steps > 20 + n_free + n_free**2 / 200
@@ -141,3 +150,12 @@ def _start(dual: Dual, X: Matrix, y: Vector) -> None:
         solve_free(part, X[free] @ X[free].T, most_systems=5)
         dual.set(free, part.c)
         dual.residual = y - X @ (dual.c @ X)
+
+
+def _start_again(dual: Dual, X: Matrix, y: Vector) -> None:
+    """Take that start late, if it is the better point. Unscaled columns make SMO crawl."""
+    fresh = Dual.at_zero(y, dual.low, dual.high, dual.epsilon)
+    _start(fresh, X, y)
+    if fresh.objective(y) > dual.objective(y):
+        dual.set(slice(None), fresh.c)
+        dual.residual = fresh.residual

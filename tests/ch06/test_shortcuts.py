@@ -17,10 +17,6 @@ from ch06.stack import Stack
 from tests.ch06.test_smo import dual_objective, sample
 
 
-def objective(dual, y):
-    return dual.c @ (y + dual.residual) / 2 - dual.epsilon * np.abs(dual.c).sum()
-
-
 @pytest.mark.parametrize("C", [1, 100])
 @pytest.mark.parametrize("epsilon", [0, 0.1])
 def test_newtons_method_reaches_libsvms_optimum(epsilon, C):
@@ -32,7 +28,7 @@ def test_newtons_method_reaches_libsvms_optimum(epsilon, C):
         dual, peer = Dual.of_classes(y := np.sign(y), bound), svm.SVC()
     for _ in zip(range(100), smo_steps(dual, K, 1e-3), strict=False):
         pass
-    before = objective(dual, y)
+    before = dual.objective(y)
     gain = dual.try_point(newton_point(dual, K, 1e-3), K)
     peer.set_params(C=C, kernel="precomputed", tol=1e-6).fit(K, y)
     assert before + gain == pytest.approx(dual_objective(peer, K, y, epsilon), rel=1e-5)
@@ -69,6 +65,15 @@ def test_a_large_c_takes_far_fewer_steps_than_plain_smo(kind):
     fast, plain = (kind(100, gamma=0.1, shortcuts=s).fit(X, y) for s in (True, False))
     assert fast.n_iter_ < plain.n_iter_ / 4
     assert fast.dual_objective_ == pytest.approx(plain.dual_objective_, rel=1e-5)
+
+
+@pytest.mark.parametrize(("m", "d", "n_classes"), [(298, 40, 2), (633, 40, 5), (110, 2, 7)])
+def test_unscaled_columns_and_a_large_c_on_tables_that_begin_with_smo(m, d, n_classes):
+    X, _ = sample(m, d)
+    y = np.random.default_rng(1).permutation(m) % n_classes
+    model = SVC(1e4, "linear").fit(X * np.geomspace(0.01, 300, d), y)
+    assert model.converged_
+    assert model.dual_objective_ == pytest.approx(model.primal_objective_, rel=1e-3)
 
 
 @given(
