@@ -49,6 +49,7 @@ def summary(rows: pd.DataFrame) -> Table:
             "fitting, metrics": geometric_mean(group["speed"][group["stage"] == "fit"]),
             "predicting": geometric_mean(group["speed"][group["stage"] == "predict"]),
             "rows under 1": int((group["speed"] < 1).sum()),
+            "under 0.5": int((group["speed"] < 0.5).sum()),
             "worst": group["speed"].min(),
             "most MB": round(group["megabytes"].max()),
         }

@@ -54,7 +54,7 @@ def race_on_random_shapes(seed: int) -> Report:
         bounds = np.log([heights, (2, 100), (2, 10)])  # of the rows, columns and classes
         drawn += cases(*np.exp(rng.uniform(*bounds.T)).astype(int).tolist())
     rows = pd.DataFrame(row for case in progress(drawn, "cases") for row in run(case, None))
-    worst = counted(rows).nsmallest(8, "speed")
+    worst = counted(rows).nsmallest(8, "speed").reset_index()
     return Report([summary(rows), comparison(worst, "The worst rows")])
 
 

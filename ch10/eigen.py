@@ -8,6 +8,7 @@ import numpy as np
 from common.arrays import TIE, Matrix, Vector
 
 MAX_ROWS = 5000  # an m × m matrix of this size takes 200 MB
+LARGE = 1000  # on smaller matrices, SciPy's threads lose more by fighting NumPy's than they gain
 
 
 def leading_eigenpairs(S: Matrix, n: int) -> tuple[Vector, Matrix]:
@@ -23,13 +24,12 @@ def leading_eigenpairs(S: Matrix, n: int) -> tuple[Vector, Matrix]:
 def _only_largest(S: Matrix, n: int) -> tuple[Vector, Matrix] | None:
     """The n largest eigenpairs, in rising order, if that is quicker than finding them all."""
     size, found = len(S), None
-    # SciPy's routines wake its own threads, which then fight NumPy's: only large matrices gain.
     if size > max(120, 30 * n) and (unit := np.abs(S.diagonal()).max()):
         from scipy.linalg.blas import dsymv  # reads only half of S
 
-        times = S.dot if size < 1000 else partial(dsymv, 1, np.asfortranarray(S.T))
+        times = S.dot if size < LARGE else partial(dsymv, 1, np.asfortranarray(S.T))
         found = lanczos(times, size, n, unit)
-    if found is None and size > max(280, 4 * n):
+    if found is None and size > max(LARGE, 4 * n):
         from scipy.linalg import eigh
 
         found = eigh(S, subset_by_index=(size - n, size - 1), check_finite=False)
