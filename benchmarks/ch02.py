@@ -158,7 +158,7 @@ CASES = [
         "leave_one_out",
         ch02.leave_one_out,
         model_selection.LeaveOneOut(),
-        {"wine": TABLES["wine"]},
+        {"wine": TABLES["wine"], "digits": partial(real, "digits")},
     ),
     *(
         equal("bootstrap", title, data, lambda data: ch02.bootstrap(data.y), peer_bootstrap,

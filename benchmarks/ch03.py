@@ -110,11 +110,18 @@ CASES = [
         Case("Rebalanced", name, data, ch03.Rebalanced(LEARNER), BALANCED)
         for name, data in [("breast cancer", CANCER), ("8,000 × 12", partial(classes, 8000, 12))]
     ),
-    Case(
-        "ECOC",
-        "digits, 30 bits",
-        DIGITS,
-        ch03.ECOC(LEARNER, n_bits=30, random_state=0),
-        multiclass.OutputCodeClassifier(NEWTON, code_size=3, random_state=0),
+    *(
+        Case(
+            "ECOC",
+            f"{name}, {n_bits} bits",
+            data,
+            ch03.ECOC(LEARNER, n_bits=n_bits, random_state=0),
+            multiclass.OutputCodeClassifier(NEWTON, code_size=3, random_state=0),
+        )
+        for name, data, n_bits in [
+            ("400 × 10, 6 classes", partial(classes, 400, 10, 6), 18),
+            ("digits, 400 rows", partial(DIGITS, most=400), 30),
+            ("digits", DIGITS, 30),
+        ]
     ),
 ]

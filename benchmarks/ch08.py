@@ -29,6 +29,7 @@ WIDE, TIES = partial(real, "mnist", most=600), partial(classes, 10_000, 10, 5, d
 CANCER, WINE = partial(real, "breast_cancer"), partial(real, "wine", scaled=True)
 DIGITS, TEXT = partial(real, "digits"), partial(texts, 5000, 12)
 FEW_VALUES, VALUES = partial(values, 300, 10), partial(values, 5000, 10)
+NUMBERS = {"300 × 10": FEW_VALUES, "5,000 × 10": VALUES}
 # On a few hundred test rows, two random ensembles differ by this much through chance alone.
 random_case = partial(Case, tolerance=0.03)
 
@@ -124,11 +125,15 @@ CASES = [
     random_case("Bagging", "breast cancer", CANCER, *bagging()),
     random_case("Bagging", "10,000 × 10, ties, 5 classes", TIES, *bagging()),
     random_case("BaggingRegressor", "300 × 10", FEW_VALUES, *both("BaggingRegressor")),
-    random_case(
-        "RandomSubspace",
-        "digits",
-        DIGITS,
-        *bagging(ch08.RandomSubspace, max_features=0.5, bootstrap=False),
+    random_case("BaggingRegressor", "5,000 × 10", VALUES, *both("BaggingRegressor")),
+    *(
+        random_case(
+            "RandomSubspace",
+            name,
+            data,
+            *bagging(ch08.RandomSubspace, max_features=0.5, bootstrap=False),
+        )
+        for name, data in [("breast cancer", CANCER), ("digits", DIGITS)]
     ),
     random_case("RandomForest", "500 × 20", SMALL, *forests()),
     random_case("RandomForest", "wine", WINE, *forests()),
@@ -139,15 +144,19 @@ CASES = [
     random_case(
         "RandomForest", "5,000 × 12, text, 50 trees", TEXT, forests(50)[0], coded(forests(50)[1])
     ),
-    random_case(
-        "RandomForestRegressor",
-        "5,000 × 10, 20 trees",
-        VALUES,
-        *both("RandomForestRegressor", n_estimators=20, max_features=3),
+    *(
+        random_case(
+            "RandomForestRegressor",
+            f"{name}, 20 trees",
+            data,
+            *both("RandomForestRegressor", n_estimators=20, max_features=3),
+        )
+        for name, data in NUMBERS.items()
     ),
     *boosters("Classifier", "breast cancer", CANCER, 100, 0.1, random_case),
     *boosters("Classifier", "wine", WINE, 100, 0.1, random_case),
     *boosters("Classifier", "20,000 × 20", TALL, 30, 0.3),
+    *boosters("Classifier", "60,000 × 5", partial(classes, 60_000, 5), 50, 0.2),
     *boosters("Classifier", "digits", DIGITS, 20, 0.5),
     *boosters("Regressor", "300 × 10", FEW_VALUES, 100, 0.1, random_case),
     *boosters("Regressor", "5,000 × 10", VALUES, 50, 0.1),
@@ -180,12 +189,9 @@ CASES = [
             ),
         ]
     ),
-    Case(
-        "Averaging",
-        "300 × 10",
-        FEW_VALUES,
-        ch08.Averaging(AVERAGED),
-        peer.VotingRegressor(PEER_AVERAGED),
+    *(
+        Case("Averaging", *item, ch08.Averaging(AVERAGED), peer.VotingRegressor(PEER_AVERAGED))
+        for item in NUMBERS.items()
     ),
     *(
         Case(

@@ -145,7 +145,7 @@ CASES = [
         "pair_counts",
         lambda *both: ch09.pair_counts(*both).a,
         lambda *both: metrics.pair_confusion_matrix(*both)[1, 1] / 2,
-        {"100,000 labels": TALL},
+        LABELS,
         internal=False,
     ),
     *index("rand_index", ch09.rand_index, metrics.rand_score, LABELS, internal=False),
