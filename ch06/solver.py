@@ -27,6 +27,7 @@ MOST_FREE = 1500  # free rows that one working set keeps
 RECORDED = 30
 PATIENCE = 400  # steps on a linear problem whose shape did not call for interior.py
 FEWEST_FOR_A_GUESS = 30
+NEWTON_AS_STEPS = 50  # newton.py takes at least as long as so many SMO steps
 EXACT_ROWS = 60  # smaller problems always end with an exact solve, to match a solution by hand
 MOST_RESTARTS = 10  # rounds that should have been the last: only rounding errors cause so many
 
@@ -101,7 +102,7 @@ def smo_with_shortcuts(dual: Dual, K: Matrix, tol: float) -> Iterator[Pair | Exa
     m = len(K)
     pace, burst = Pace(dual, step_time=11 + m / 200), 8 + m // 32
     guessed = m <= FEWEST_FOR_A_GUESS
-    n_steps, next_look = 0, min(10 + m // 12, 32)
+    n_steps, extra, next_look = 0, 0, min(10 + m // 12, 32)
     for n_steps, pair in enumerate(smo_steps(dual, K, tol), 1):
         yield pair
         if n_steps < next_look:
@@ -114,6 +115,7 @@ def smo_with_shortcuts(dual: Dual, K: Matrix, tol: float) -> Iterator[Pair | Exa
                 guessed, point = True, best_guess(dual, K)
             elif pace.dawdles(n_steps, dual.gap() / tol):
                 burst, point = n_steps, newton_point(dual, K, tol)
+                extra += NEWTON_AS_STEPS
             else:
                 point = dual.c
             gain = 0 if point is dual.c else dual.try_point(point, K)
@@ -122,8 +124,8 @@ def smo_with_shortcuts(dual: Dual, K: Matrix, tol: float) -> Iterator[Pair | Exa
         if n_steps > 100 + 2 * m and dual.gap() > tol and len(dual.free) > 1:
             yield solve_free(dual, K, most_systems=20)  # K is badly scaled, but this always gains
         next_look += max(burst, n_steps // 3)
-    n_free = len(dual.free)
-    worth_it = m < EXACT_ROWS or n_steps > 20 + n_free + n_free**2 / 200
+    n_free = len(dual.free)  # a last exact solve is worth it if it adds little to the work so far
+    worth_it = m < EXACT_ROWS or n_steps + extra > 20 + n_free + n_free**2 / 200
     if worth_it and n_free > 1 and dual.gap() > 1e-9 * tol:
         yield solve_free(dual, K, most_systems=5)
 

@@ -40,7 +40,7 @@ def test_the_dual_objective_is_libsvms(kind, kernel, C, shortcuts):
     assert ours.dual_objective_ == pytest.approx(dual_objective(peer, K, y, epsilon), rel=1e-4)
     assert ours.dual_objective_ == pytest.approx(dual_objective(ours, K, y, epsilon), rel=1e-9)
     method = "decision_function" if kind is SVC else "predict"
-    assert_allclose(getattr(ours, method)(X), getattr(peer, method)(K), rtol=1e-3, atol=0.01)
+    assert_allclose(getattr(ours, method)(X), getattr(peer, method)(K), atol=0.01)
 
 
 @pytest.mark.parametrize("kind", [SVC, SVR])

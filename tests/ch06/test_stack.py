@@ -33,9 +33,10 @@ def test_each_pair_reaches_its_own_optimum(sizes, kernel, C):
         assert machine.dual.c.sum() == pytest.approx(0, abs=1e-9 * C)
 
 
-def test_max_iter_and_the_hard_margin_hold_for_a_stack():
-    X, y = table([20] * 5)
-    with pytest.warns(ConvergenceWarning, match="after 50 steps"):
+@pytest.mark.parametrize(("n_classes", "n_steps"), [(4, 30), (5, 50)])
+def test_max_iter_and_the_hard_margin_hold_for_a_stack(n_classes, n_steps):
+    X, y = table([20] * n_classes)
+    with pytest.warns(ConvergenceWarning, match=f"after {n_steps} steps"):
         SVC(max_iter=5).fit(X, y)
     with pytest.raises(ValueError, match="does not separate"):
         SVC(np.inf, "linear").fit(X, y)
