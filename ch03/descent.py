@@ -39,9 +39,9 @@ def newton_steps(loss: Loss, tol: float = 1e-10) -> Iterator[Step]:
                 break
         before, now = now, trial
         yield now
-        held_back = loss.has_outliers and loss.pushes_out(before.beta, now.beta)
         stuck = now.loss >= before.loss and promised < 1e-7 * first.loss  # in rounding errors
-        if (promised <= tol * first.loss or stuck) and not held_back:
+        settled = promised <= tol * first.loss or stuck
+        if settled and not (loss.has_outliers and loss.pushes_out(before.beta, now.beta)):
             return
 
 

@@ -77,7 +77,7 @@ class DescentModel(Estimator):
         else:
             steps = gradient_steps(loss, learning_rate, self.tol)
         self.path_, self.loss_curve_, self.converged_ = descend(steps, max_iter)
-        last_step = self.path_[-2:].copy()
+        last_step = self.path_[-2:][[0, -1]]  # a copy; with no step taken, the start twice
         self.path_[..., -1] -= self.path_[..., :-1] @ origin
         self.n_iter_ = len(self.path_) - 1
         return loss, last_step

@@ -31,7 +31,7 @@ class OddsModel(LinearClassifier, DescentModel):
             if abs(margins[:, outlier.row]).max() > 4 and not all_right:
                 self._check_reach(outlier, by_newton=learning_rate is None)
         # If the loss has stopped falling while some margins grow, those rows are separable.
-        if all_right or (self.l2 == 0 and self.converged_ and loss.pushes_out(*last_step[[0, -1]])):
+        if all_right or (self.l2 == 0 and self.converged_ and loss.pushes_out(*last_step)):
             self.converged_ = False
             return warn_unconverged(
                 self,

@@ -12,11 +12,10 @@ from ch06.machine import Machine, Problem
 from ch06.newton import newton_point
 from ch06.pace import Pace
 from ch06.smo import smo_steps
-from ch06.solver import Run
+from ch06.solver import MOST_WHOLE, Run
 from ch06.stack import Stack, StackedKernel
 from common.arrays import Indices, Matrix
 
-MOST_ROWS = 4000  # of a table whose kernel matrix we hold
 MOST_CELLS = 30_000  # in one stack
 FEWEST_PROBLEMS = 3  # in one stack
 FEWEST_PAIRS = 10  # for SMO on stacks: fewer gain more from the short cuts for a single problem
@@ -33,7 +32,7 @@ def train_together(
     """Machines for those pairs whose number and size suit a stack. `order` sorts X by class."""
     size = sum(len(pair.rows) for pair in pairs) // len(pairs)
     linear = suits_interior(kernel, size, X.shape[1])
-    if len(X) > MOST_ROWS or not (linear or len(pairs) >= FEWEST_PAIRS):
+    if len(X) > MOST_WHOLE or not (linear or len(pairs) >= FEWEST_PAIRS):
         return {}
     K = None if linear else kernel.matrix(X[order])  # a class's entries are then near in memory
     machines = {}

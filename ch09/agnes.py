@@ -156,9 +156,10 @@ def _children(pairs: Indices) -> Indices:
     m = len(pairs) + 1
     above, children = list(range(2 * m - 1)), []
     for place, node in enumerate(pairs.ravel().tolist(), 2 * m):
+        merged = place // 2  # the two samples of merge t go into node m + t
         while above[node] != node:  # climb to its cluster, and leave a short cut behind
-            above[node], node = place // 2, above[node]
-        above[node] = place // 2
+            above[node], node = merged, above[node]
+        above[node] = merged
         children.append(node)
     return np.sort(np.array(children, dtype=np.intp).reshape(-1, 2))
 

@@ -67,7 +67,7 @@ def test_equal_eigenvalues_give_the_axes(solver):
     assert_allclose(PCA(solver=solver).fit(circle).components_, np.eye(2), atol=1e-9)
 
 
-@pytest.mark.parametrize("size", [30, 100, 300])
+@pytest.mark.parametrize("size", [30, 100, 300, 1100])
 @pytest.mark.parametrize("top", [[1, 1, 0.5], [1, 1 - 1e-9, 1 - 2e-9]], ids=str)
 def test_repeated_and_crowded_eigenvalues_are_found(size, top):
     Q = np.linalg.qr(RNG(0).normal(size=(size, size)))[0]
